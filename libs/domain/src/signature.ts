@@ -1,0 +1,45 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+
+export type SignatureFault =
+  'missing_signature' | 'malformed_signature' | 'wrong_secret' | 'clock_skew';
+
+export interface SignaturePolicy {
+  secrets: readonly string[];
+  toleranceSeconds: number;
+}
+
+/** The `Paddle-Signature` header that Paddle would send with this body. */
+export function sign(body: Buffer | string, secret: string, unixSeconds: number): string {
+  const timestamp = String(Math.floor(unixSeconds));
+  return `ts=${timestamp};h1=${digest(body, secret, timestamp).toString('hex')}`;
+}
+
+/** Why this header does not prove that Paddle sent this body just now, or null if it does. */
+export function signatureFault(
+  header: string | undefined,
+  body: Buffer,
+  policy: SignaturePolicy,
+  unixSeconds: number,
+): SignatureFault | null {
+  if (!header) return 'missing_signature';
+
+  const fields = header.split(';').map((field) => field.trim());
+  const timestamp = fields.find((field) => /^ts=\d{1,15}$/.test(field))?.slice(3);
+  const offered = fields
+    .filter((field) => /^h1=[0-9a-fA-F]{64}$/.test(field))
+    .map((field) => Buffer.from(field.slice(3), 'hex'));
+  if (timestamp === undefined || offered.length === 0) return 'malformed_signature';
+
+  const isAuthentic = policy.secrets.some((secret) => {
+    const expected = digest(body, secret, timestamp);
+    return offered.some((candidate) => timingSafeEqual(candidate, expected));
+  });
+  if (!isAuthentic) return 'wrong_secret';
+
+  // The clock is checked last, so that `clock_skew` always means "the secret is right".
+  return Math.abs(unixSeconds - Number(timestamp)) > policy.toleranceSeconds ? 'clock_skew' : null;
+}
+
+function digest(body: Buffer | string, secret: string, timestamp: string): Buffer {
+  return createHmac('sha256', secret).update(`${timestamp}:`).update(body).digest();
+}

@@ -1,0 +1,6 @@
+export * from './payloads/adjustment.js';
+export * from './payloads/buyer.js';
+export * from './payloads/envelope.js';
+export * from './payloads/price.js';
+export * from './payloads/subscription.js';
+export * from './payloads/transaction.js';

@@ -1,0 +1,122 @@
+import { Agent, request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import { sign } from '#domain/signature';
+import { type Mishaps, withMishaps } from './mishaps.js';
+import type { Envelope } from './payloads.js';
+
+export interface DeliveryOptions extends Mishaps {
+  /** Whole webhook URLs. Attempts go to each in turn, as through a load balancer. */
+  urls: readonly string[];
+  secret: string;
+  connections?: number;
+  /** Starts deliveries at this pace, instead of as fast as they are answered. */
+  perSecond?: number;
+  /** Paddle tries 60 times in production. */
+  attempts?: number;
+  /** The first wait between attempts. It doubles, up to twenty times this. */
+  retryMs?: number;
+  /** Paddle waits 5 s. */
+  timeoutMs?: number;
+  /** Starts no further delivery or attempt. The report covers what was sent until then. */
+  signal?: AbortSignal;
+  onAnswer?: (answer: Answer) => void;
+}
+
+export interface Answer {
+  event: Envelope;
+  url: string;
+  attempt: number;
+  /** The HTTP status, or 0 if the connection failed or timed out. */
+  status: number;
+  ms: number;
+}
+
+export interface DeliveryReport {
+  /** Deliveries that ended in a 200, repeats included. */
+  acknowledged: number;
+  /** Deliveries that never got one. */
+  abandoned: number;
+  dropped: number;
+  /** How many attempts got each status. */
+  statuses: Record<number, number>;
+  slowestMs: number;
+}
+
+/** Posts events as Paddle does: signed afresh for each attempt, until the answer is 200. */
+export async function deliver(
+  events: Iterable<Envelope>,
+  options: DeliveryOptions,
+): Promise<DeliveryReport> {
+  const { urls, connections = 16, attempts = 60, retryMs = 50, perSecond, signal } = options;
+  const report: DeliveryReport = {
+    acknowledged: 0,
+    abandoned: 0,
+    dropped: 0,
+    statuses: {},
+    slowestMs: 0,
+  };
+  const queue = withMishaps(events, {
+    ...options,
+    onDrop: (event) => {
+      report.dropped++;
+      options.onDrop?.(event);
+    },
+  });
+  const agent = new Agent({ keepAlive: true });
+  const began = performance.now();
+  let started = 0;
+
+  async function attempt(event: Envelope, turn: number, attempt: number): Promise<void> {
+    const url = urls[(turn + attempt - 1) % urls.length]!;
+    const body = Buffer.from(JSON.stringify(event));
+    const sentAt = performance.now();
+    const status = await post(url, body, agent, options);
+    const ms = performance.now() - sentAt;
+    report.statuses[status] = (report.statuses[status] ?? 0) + 1;
+    report.slowestMs = Math.max(report.slowestMs, ms);
+    options.onAnswer?.({ event, url, attempt, status, ms });
+    if (status !== 200) throw new NotAcknowledged();
+    report.acknowledged++;
+  }
+
+  async function connection(): Promise<void> {
+    for (const event of queue) {
+      const turn = started++;
+      if (perSecond)
+        await sleep(Math.max(0, began + (turn * 1000) / perSecond - performance.now()));
+      if (signal?.aborted) return;
+      await pRetry((number) => attempt(event, turn, number), {
+        retries: attempts - 1,
+        minTimeout: retryMs,
+        maxTimeout: retryMs * 20,
+        shouldRetry: ({ error }) => error instanceof NotAcknowledged && !signal?.aborted,
+      }).catch((error: unknown) => {
+        if (!(error instanceof NotAcknowledged)) throw error;
+        report.abandoned++;
+      });
+    }
+  }
+
+  await Promise.all(Array.from({ length: connections }, connection)).finally(() => agent.destroy());
+  return report;
+}
+
+class NotAcknowledged extends Error {}
+
+/** Uses Node's own client, as this is also the load generator and must cost little. */
+function post(url: string, body: Buffer, agent: Agent, options: DeliveryOptions): Promise<number> {
+  const headers = {
+    'content-type': 'application/json',
+    'paddle-signature': sign(body, options.secret, Date.now() / 1000),
+  };
+  return new Promise((resolve) => {
+    const outgoing = request(url, { method: 'POST', agent, headers }, (response) => {
+      response.resume().on('close', () => resolve(response.complete ? response.statusCode! : 0));
+    });
+    const deadline = setTimeout(() => outgoing.destroy(), options.timeoutMs ?? 5000);
+    outgoing.on('close', () => clearTimeout(deadline));
+    outgoing.on('error', () => resolve(0));
+    outgoing.end(body);
+  });
+}

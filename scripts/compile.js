@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureDependencies } from './dependencies.js';
+import { fail, root, run, say } from './shell.js';
+
+const SOURCE_FOLDERS = ['apps', 'cli', 'libs', 'migrations'];
+const CONFIGURATION = ['nest-cli.json', 'package.json', 'package-lock.json', 'tsconfig.json'];
+const STAMP = join(root, 'dist/.fingerprint');
+
+/** Goes by content, as modification times miss a deleted file and change with every checkout. */
+function fingerprint() {
+  const sources = SOURCE_FOLDERS.flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
+  ).filter((path) => !path.endsWith('.spec.ts') && isFile(join(root, path)));
+  const hash = createHash('sha256');
+  for (const path of [...CONFIGURATION, ...sources.sort()]) {
+    hash.update(`\0${path}\0`).update(readFileSync(join(root, path)));
+  }
+  return hash.digest('hex');
+}
+
+function isFile(path) {
+  return statSync(path, { throwIfNoEntry: false })?.isFile();
+}
+
+export function build() {
+  ensureDependencies();
+  say('Building.');
+  const builtFrom = fingerprint();
+  if (!run(['node_modules/.bin/nest', 'build'])) fail('The build failed. See the errors above.');
+  chmodSync(join(root, 'dist/cli/main.js'), 0o755);
+  writeFileSync(STAMP, builtFrom);
+}
+
+export function ensureBuild() {
+  if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== fingerprint()) build();
+}

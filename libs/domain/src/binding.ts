@@ -1,0 +1,58 @@
+import type { Flag } from './outcome.js';
+import type { SellerRecords } from './seller-records.js';
+import type { SubscriptionEvent } from './standing.js';
+import type { Account } from './subscription.js';
+
+export interface Binding {
+  account: Account | null;
+  flags: Flag[];
+}
+
+/**
+ * Whose subscription this is. The browser can set and replace `custom_data`, so only a token that
+ * we issued counts, and only the first. An admin's link overrides it and settles every doubt.
+ */
+export function bind(
+  subscriptionId: string,
+  events: readonly SubscriptionEvent[],
+  { tokens, links }: SellerRecords,
+): Binding {
+  const link = links.get(subscriptionId);
+  if (link !== undefined) return { account: link, flags: [] };
+
+  const firstSeen = new Map<string, SubscriptionEvent>();
+  for (const event of events) {
+    const { token } = event.facts;
+    if (token && !firstSeen.has(token)) firstSeen.set(token, event);
+  }
+  const offered = [...firstSeen].map(([token, event]) => ({ token, event }));
+  const [first, ...later] = offered.filter(({ token }) => tokens.has(token));
+  const unknown = offered.filter(({ token }) => !tokens.has(token));
+
+  const flags = [
+    ...flag('link_conflict', later, 'another checkout token. The first one still decides'),
+    ...flag('invalid_token', unknown, 'a checkout token that was never issued. It binds nothing'),
+  ];
+  return { account: tokens.get(first?.token ?? '') ?? null, flags };
+}
+
+interface Offer {
+  token: string;
+  event: SubscriptionEvent;
+}
+
+function flag(kind: Flag['kind'], offers: readonly Offer[], what: string): Flag[] {
+  const [oldest, newest] = [offers[0]?.event, offers.at(-1)?.event];
+  if (!oldest || !newest) return [];
+  return [
+    {
+      kind,
+      subject: oldest.entity_id,
+      entity_id: oldest.entity_id,
+      since: oldest.occurred_at,
+      detail: `Event ${newest.event_id} carries ${what}.`,
+      revision: String(offers.length),
+      tokens: kind === 'invalid_token' ? offers.map(({ token }) => token) : undefined,
+    },
+  ];
+}

@@ -1,0 +1,34 @@
+/** Every way that a request to the webhook can be refused. Paddle retries each of them. */
+export const REFUSALS = {
+  bad_envelope: { code: 400, advice: 'The body is signed, but it is not a Paddle event.' },
+  incomplete_request: { code: 400, advice: 'The request broke off, or its headers are malformed.' },
+  missing_signature: { code: 401, advice: 'The Paddle-Signature header is missing.' },
+  malformed_signature: {
+    code: 401,
+    advice: 'The Paddle-Signature header must look like ts=<seconds>;h1=<hex>.',
+  },
+  wrong_secret: {
+    code: 401,
+    advice: "The signature does not match. PADDLE_WEBHOOK_SECRET must be this destination's key.",
+  },
+  clock_skew: {
+    code: 401,
+    advice: "The secret is right, but the timestamp is out of tolerance. Check the server's clock.",
+  },
+  paddle_classic: {
+    code: 401,
+    advice: 'This is a Paddle Classic webhook. This endpoint needs a Paddle Billing destination.',
+  },
+  too_large: { code: 413, advice: 'The body is over the limit of 2 MiB.' },
+  error: { code: 500, advice: "The event was not stored. The service's log has the cause." },
+  no_secret: { code: 503, advice: 'PADDLE_WEBHOOK_SECRET is not set.' },
+  database_unavailable: { code: 503, advice: 'The database is unavailable. Send it again later.' },
+  overloaded: { code: 503, advice: 'Too many events are waiting. Send it again later.' },
+} as const;
+
+export type Refusal = keyof typeof REFUSALS;
+export type DeliveryOutcome = 'accepted' | 'duplicate' | Refusal;
+
+export function isRefusal(outcome: string): outcome is Refusal {
+  return outcome in REFUSALS;
+}

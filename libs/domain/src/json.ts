@@ -1,0 +1,33 @@
+export type JsonObject = Record<string, unknown>;
+
+const ID = /^[\x21-\x7e]{1,255}$/;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value if it is an object, or else an empty one, so that missing fields read as missing. */
+export function asObject(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** An id or an enum value: 1 to 255 visible ASCII characters, which any index can hold. */
+export function asId(value: unknown): string | null {
+  return typeof value === 'string' && ID.test(value) ? value : null;
+}
+
+/** Parsed JSON, or undefined if the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Names a value from a payload in a message: short, escaped, and safe to store. */
+export function quote(value: unknown): string {
+  if (value == null) return 'missing';
+  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'an object';
+  return JSON.stringify(typeof value === 'string' ? value.slice(0, 60) : value);
+}

@@ -1,0 +1,23 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Database } from '../database/database.js';
+import { Log } from '../log.js';
+import { Settings } from '../settings.js';
+
+export interface Infra {
+  settings: Settings;
+  database: Database;
+  log: Log;
+}
+
+/** The root of an app or a command: its own module, with settings, database and log on hand. */
+@Module({})
+export class InfraModule {
+  static around(module: new () => object, { settings, database, log }: Infra): DynamicModule {
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Database, useValue: database },
+      { provide: Log, useValue: log },
+    ];
+    return { module: InfraModule, global: true, imports: [module], providers, exports: providers };
+  }
+}

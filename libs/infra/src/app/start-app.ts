@@ -1,0 +1,104 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import pRetry from 'p-retry';
+import { DatabaseUnavailable } from '../database/faults.js';
+import { openDatabase } from '../database/open-database.js';
+import { messageOf, UserError } from '../errors.js';
+import { type Infra, InfraModule } from './infra.module.js';
+
+export interface AppDefinition {
+  module: new () => object;
+  /** The names of the settings that say where it listens. */
+  address: ['HOST', 'PORT'] | ['ADMIN_HOST', 'ADMIN_PORT'];
+  configure?: (app: NestFastifyApplication) => Promise<void> | void;
+}
+
+export interface RunningApp {
+  app: NestFastifyApplication;
+  url: string;
+  /** Resolves once the database is open. Rejects if it never will be, and the app must end. */
+  ready: Promise<void>;
+  /** Finishes the work under way, then closes. */
+  stop(): Promise<void>;
+}
+
+const REQUEST_TIMEOUT_MS = 10_000;
+const DRAIN_TIMEOUT_MS = 5000;
+
+/** Starts an app. It listens even while the database is away, and answers 503 until it is back. */
+export async function startApp(definition: AppDefinition, infra: Infra): Promise<RunningApp> {
+  const { settings, database, log } = infra;
+  const adapter = new FastifyAdapter({
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    http: { headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 },
+    routerOptions: { maxParamLength: 3072 },
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(
+    InfraModule.around(definition.module, infra),
+    adapter,
+    { logger: ['error'], bodyParser: false, abortOnError: false },
+  );
+
+  const stopping = new AbortController();
+  const stop = async (): Promise<void> => {
+    stopping.abort();
+    await drain(app);
+    await database.close();
+  };
+
+  try {
+    await definition.configure?.(app);
+    const { firstTry, ready } = keepOpening(infra, stopping.signal);
+    await Promise.race([firstTry, ready, delay(3000, null, { ref: false })]);
+
+    const [host, port] = definition.address;
+    await app.init();
+    await app.listen(settings[port], settings[host]).catch((error: unknown) => {
+      throw new UserError(`Cannot listen: ${messageOf(error)}. Check ${host} and ${port}.`);
+    });
+    const url = await app.getUrl();
+    log.info({ url, environment: settings.PADDLE_ENVIRONMENT }, 'Listening');
+    return { app, url, ready, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function keepOpening(
+  { settings, database, log }: Infra,
+  signal: AbortSignal,
+): { firstTry: Promise<void>; ready: Promise<void> } {
+  let onFirstFailure: () => void;
+  const firstTry = new Promise<void>((resolve) => (onFirstFailure = resolve));
+  const ready = pRetry(() => openDatabase(database, settings.PADDLE_ENVIRONMENT), {
+    retries: Infinity,
+    minTimeout: 100,
+    maxTimeout: 1000,
+    signal,
+    shouldRetry: ({ error, attemptNumber }) => {
+      if (!(error instanceof DatabaseUnavailable)) return false;
+      if (attemptNumber % 60 === 1) log.warn({ reason: error.message }, 'Waiting for the database');
+      onFirstFailure();
+      return true;
+    },
+  }).then(
+    (migrations) => log.info({ migrations }, 'The database is ready'),
+    async (error: unknown) => {
+      if (!signal.aborted) throw error;
+      await database.close();
+    },
+  );
+  return { firstTry, ready };
+}
+
+/** A kept-alive connection goes idle only after its last answer, so they are swept repeatedly. */
+async function drain(app: NestFastifyApplication): Promise<void> {
+  const server = app.getHttpServer();
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT_MS);
+  await app.close();
+  clearInterval(sweep);
+  clearTimeout(cutOff);
+}

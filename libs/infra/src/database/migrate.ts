@@ -1,0 +1,53 @@
+import { type DataSource, MigrationExecutor } from 'typeorm';
+import { MIGRATIONS } from '#migrations';
+import { UserError } from '../errors.js';
+import type { Sql } from './connection.js';
+import { lock } from './locks.js';
+
+const KNOWN = MIGRATIONS.map((migration) => migration.name);
+
+/**
+ * Brings the schema up to date in one transaction, and returns the migrations that it ran.
+ * An up-to-date database is only read, so a role that may only append can start too.
+ */
+export async function migrate(dataSource: DataSource): Promise<string[]> {
+  if (await isUpToDate(dataSource)) return [];
+
+  return dataSource.transaction('READ COMMITTED', async (tx) => {
+    await tx.query('SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0');
+    await lock(tx, 'migration');
+    await prepareSchema(tx);
+    const executor = new MigrationExecutor(dataSource, tx.queryRunner);
+    return (await executor.executePendingMigrations()).map((migration) => migration.name);
+  });
+}
+
+async function isUpToDate(sql: Sql): Promise<boolean> {
+  const exists = await sql.query("SELECT WHERE to_regclass('paddle.migrations') IS NOT NULL");
+  if (exists.length === 0) return false;
+
+  const applied = await sql.query<{ name: string }>('SELECT name FROM paddle.migrations');
+  const unknown = applied.find(({ name }) => !KNOWN.includes(name));
+  if (unknown) {
+    throw new UserError(
+      `The database is newer than this paddle-ledger: it has migration ${unknown.name}. ` +
+        'Upgrade paddle-ledger.',
+    );
+  }
+  return applied.length === KNOWN.length;
+}
+
+async function prepareSchema(tx: Sql): Promise<void> {
+  const [server] = await tx.query<{ version: number; encoding: string; has_schema: boolean }>(`
+    SELECT current_setting('server_version_num')::int / 10000 AS version,
+           current_setting('server_encoding') AS encoding,
+           EXISTS (SELECT FROM pg_namespace WHERE nspname = 'paddle') AS has_schema`);
+  if (!server || server.version < 15 || !['UTF8', 'SQL_ASCII'].includes(server.encoding)) {
+    throw new UserError(
+      `DATABASE_URL names a ${server?.encoding} database on PostgreSQL ${server?.version}. ` +
+        'It must be a UTF8 one on PostgreSQL 15 or newer.',
+    );
+  }
+  // IF NOT EXISTS would still need the right to create schemas, which a mere owner lacks.
+  if (!server.has_schema) await tx.query('CREATE SCHEMA paddle');
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { parse } from 'dotenv';
+import { InvalidInput, messageOf } from './errors.js';
+import { readText } from './read-text.js';
+import { SECRETS, Settings } from './settings.js';
+import { validate } from './validate.js';
+
+export type Variables = Record<string, string | undefined>;
+
+/** The process's environment, over the `.env` file of the current folder. */
+export function ambientVariables(): Variables {
+  return { ...(existsSync('.env') ? parse(readText('.env')) : {}), ...process.env };
+}
+
+export function loadSettings(variables: Variables): Settings {
+  const given: Variables = {};
+  for (const name of Object.keys(new Settings())) {
+    const value = valueOf(name, variables);
+    if (value) given[name] = value;
+  }
+
+  const settings = validate(Settings, given);
+  if (given.DATABASE_URL && !given.PADDLE_ENVIRONMENT) {
+    throw new InvalidInput(
+      'PADDLE_ENVIRONMENT is required with DATABASE_URL. Set it to sandbox or production.',
+    );
+  }
+  if (given.SITE_TOKEN && given.SITE_TOKEN === given.ADMIN_TOKEN) {
+    throw new InvalidInput('SITE_TOKEN must differ from ADMIN_TOKEN, or the site is an admin.');
+  }
+  return settings;
+}
+
+function valueOf(name: string, variables: Variables): string | undefined {
+  const value = variables[name]?.trim();
+  const file = SECRETS.includes(name) && variables[`${name}_FILE`];
+  if (!file) return value;
+  if (value) throw new InvalidInput(`${name} and ${name}_FILE are both set. Keep one.`);
+  try {
+    const secret = readText(file).trim();
+    if (!secret) throw new Error(`${file} is empty.`);
+    return secret;
+  } catch (error) {
+    throw new InvalidInput(`${name}_FILE: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,83 @@
+import 'reflect-metadata';
+import { Transform, Type } from 'class-transformer';
+import { ArrayNotEmpty, IsIn, IsOptional, Matches, ValidateBy } from 'class-validator';
+import envPaths from 'env-paths';
+import { type Environment, ENVIRONMENTS } from '#domain/envelope';
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
+const lowerCase = Transform(({ value }) => String(value).toLowerCase());
+const commaSeparated = Transform(({ value }) =>
+  String(value)
+    .split(',')
+    .map((part) => part.trim())
+    .filter(Boolean),
+);
+
+/** No message repeats a value, which may be a secret. */
+function Must(rule: string, holds: (value: never) => boolean): PropertyDecorator {
+  const validator = { validate: holds, defaultMessage: () => `$property must be ${rule}.` };
+  return ValidateBy({ name: rule, validator });
+}
+
+const WholeNumber = (min: number, max: number): PropertyDecorator =>
+  Must(
+    `a whole number from ${min} to ${max}`,
+    (value: number) => Number.isInteger(value) && value >= min && value <= max,
+  );
+const HttpUrl = Must(
+  'an http:// or https:// URL',
+  (value: string) => /^https?:\/\//i.test(value) && URL.canParse(value),
+);
+const PostgresUrl = Must(
+  'a postgres:// URL, with special characters in the password percent-encoded',
+  // A URL for a Unix socket has no host, which pg allows and the URL standard does not.
+  (value: string) => /^postgres(ql)?:\/\//.test(value) && URL.canParse(value.replace('@/', '@_/')),
+);
+const Host = Matches(/^[\w.:-]+$/, { message: '$property must be a host name or an IP address.' });
+const Token = Matches(/^[!-~]+$/, { message: '$property must be ASCII with no spaces.' });
+
+/** Each property is named after its environment variable. */
+export class Settings {
+  @IsOptional() @PostgresUrl DATABASE_URL?: string = undefined;
+  @IsOptional() DATA_DIR: string = envPaths('paddle-ledger', { suffix: '' }).data;
+
+  @lowerCase
+  @IsIn(ENVIRONMENTS, { message: '$property must be sandbox or production.' })
+  PADDLE_ENVIRONMENT: Environment = 'sandbox';
+
+  @commaSeparated
+  @IsOptional()
+  @ArrayNotEmpty({ message: '$property must hold one or more secrets, separated by commas.' })
+  PADDLE_WEBHOOK_SECRET?: string[] = undefined;
+
+  @Type(() => Number) @WholeNumber(1, 86_400) SIGNATURE_TOLERANCE_SECONDS: number = 300;
+
+  @Host HOST: string = '0.0.0.0';
+  @Type(() => Number) @WholeNumber(0, 65_535) PORT: number = 8080;
+  @Host ADMIN_HOST: string = '127.0.0.1';
+  @Type(() => Number) @WholeNumber(0, 65_535) ADMIN_PORT: number = 8081;
+  @IsOptional() @HttpUrl PUBLIC_URL?: string = undefined;
+
+  @IsOptional() @Token ADMIN_TOKEN?: string = undefined;
+  @IsOptional() @Token SITE_TOKEN?: string = undefined;
+
+  @IsOptional() @Token PADDLE_API_KEY?: string = undefined;
+  @IsOptional() @HttpUrl PADDLE_API_URL?: string = undefined;
+
+  @IsOptional() @HttpUrl CHANGES_URL?: string = undefined;
+  @IsOptional() @Token CHANGES_SECRET?: string = undefined;
+
+  @lowerCase
+  @IsIn(LOG_LEVELS, { message: `$property must be one of ${LOG_LEVELS.join(', ')}.` })
+  LOG_LEVEL: string = 'info';
+}
+
+/** These also have a `NAME_FILE` form. */
+export const SECRETS: readonly string[] = [
+  'DATABASE_URL',
+  'PADDLE_WEBHOOK_SECRET',
+  'ADMIN_TOKEN',
+  'SITE_TOKEN',
+  'PADDLE_API_KEY',
+  'CHANGES_SECRET',
+] satisfies (keyof Settings)[];

@@ -1,0 +1,85 @@
+import { SqlMigration } from './sql-migration.js';
+
+/**
+ * What the site reads. PostgreSQL cannot push a join into a view that has GROUP BY, so these views
+ * keep the first row of each group and sum the rest in a subquery. That way every join uses indexes.
+ */
+export class Access1798761600004 extends SqlMigration {
+  protected readonly sql = /* sql */ `
+CREATE VIEW paddle.customer_access AS
+SELECT s.customer_id,
+       EXISTS (
+         SELECT FROM paddle.subscriptions own WHERE own.customer_id = s.customer_id AND own.is_entitled
+       ) AS is_entitled,
+       ARRAY(
+         SELECT plan FROM paddle.subscriptions own, unnest(own.plans || own.held_plans) AS plan
+         WHERE own.customer_id = s.customer_id AND own.is_entitled
+         GROUP BY plan ORDER BY plan COLLATE "C"
+       ) AS plans
+FROM paddle.subscriptions s
+WHERE NOT EXISTS (
+  SELECT FROM paddle.subscriptions earlier
+  WHERE earlier.customer_id = s.customer_id AND earlier.subscription_id < s.subscription_id
+);
+
+-- Each subscription's and each grant's share of an account's access, right now.
+CREATE VIEW paddle.holdings AS
+SELECT * FROM (
+  SELECT account_id, resource, plan, quantity, subscription_id AS source_id,
+         timestamptz 'infinity' AS ends_at
+  FROM paddle.account_plans
+  UNION ALL
+  SELECT account_id, resource, plan, quantity, grant_id, ends_at FROM paddle.grants
+) AS sources
+WHERE ends_at > statement_timestamp();
+
+CREATE VIEW paddle.entitlements AS
+SELECT h.account_id, h.resource, h.plan,
+       (SELECT least(sum(same.quantity), 2147483647)::integer FROM paddle.holdings same
+        WHERE same.account_id = h.account_id AND same.plan = h.plan
+          AND coalesce(same.resource, '') = coalesce(h.resource, '')) AS quantity
+FROM paddle.holdings h
+WHERE h.plan <> '' AND NOT EXISTS (
+  SELECT FROM paddle.holdings earlier
+  WHERE earlier.account_id = h.account_id AND earlier.plan = h.plan
+    AND coalesce(earlier.resource, '') = coalesce(h.resource, '') AND earlier.source_id < h.source_id
+);
+
+-- PL/pgSQL keeps its plan between calls, which a SQL function with a subquery does not.
+CREATE FUNCTION paddle.is_entitled(account_id text, plan text DEFAULT NULL, resource text DEFAULT NULL)
+RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+  PERFORM FROM paddle.holdings h
+  WHERE h.account_id = is_entitled.account_id
+    AND (is_entitled.plan IS NULL OR h.plan = nullif(is_entitled.plan, ''))
+    AND (is_entitled.resource IS NULL OR h.resource = is_entitled.resource)
+  LIMIT 1;
+  RETURN FOUND;
+END $$;
+
+-- Writers hold one lock from their first position until they commit, so positions become visible
+-- in order and a reader that asks for "position > last" misses nothing.
+CREATE TABLE paddle.changes (
+  position           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  changed_at         timestamptz NOT NULL DEFAULT clock_timestamp(),
+  subscription_id    text,
+  grant_id           text,
+  customer_id        text,
+  account_id         text,
+  resource           text,
+  status             text,
+  is_entitled        boolean NOT NULL,
+  plans              text[] NOT NULL,
+  quantities         jsonb NOT NULL,
+  current_period_end timestamptz,
+  previous           jsonb
+);
+
+-- How far the feed has been pushed to CHANGES_URL.
+CREATE TABLE paddle.push_state (
+  is_only_row     boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
+  pushed_position bigint NOT NULL DEFAULT 0,
+  last_error      text
+);
+`;
+}

@@ -1,0 +1,20 @@
+import { SqlMigration } from './sql-migration.js';
+
+/** What tells an operator how things stand. */
+export class Operations1798761600006 extends SqlMigration {
+  protected readonly sql = /* sql */ `
+-- One row per run against Paddle's API. Only a finished run with no error counts as a check.
+CREATE TABLE paddle.checks (
+  position             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  kind                 text NOT NULL CHECK (kind IN ('events', 'full', 'import')),
+  started_at           timestamptz NOT NULL DEFAULT now(),
+  finished_at          timestamptz,
+  error                text,
+  events_listed        integer,
+  events_missed        integer,
+  subscriptions_listed integer,
+  subscriptions_held   integer,
+  repaired             integer
+);
+`;
+}

@@ -1,0 +1,16 @@
+import { Log1798761600001 } from './1-log.js';
+import { SellerRecords1798761600002 } from './2-seller-records.js';
+import { Projection1798761600003 } from './3-projection.js';
+import { Access1798761600004 } from './4-access.js';
+import { Attention1798761600005 } from './5-attention.js';
+import { Operations1798761600006 } from './6-operations.js';
+
+/** TypeORM orders migrations by the timestamp that ends each class name. */
+export const MIGRATIONS = [
+  Log1798761600001,
+  SellerRecords1798761600002,
+  Projection1798761600003,
+  Access1798761600004,
+  Attention1798761600005,
+  Operations1798761600006,
+];

@@ -1,0 +1,67 @@
+import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
+import { Database } from '#infra/database/database';
+import { Log } from '#infra/log';
+import { Loop } from '#infra/loop';
+
+interface Count {
+  outcome: DeliveryOutcome;
+  count: number;
+  lastAt: number;
+}
+
+const SAVE_INTERVAL_MS = 2000;
+const LOG_INTERVAL_MS = 10_000;
+
+/**
+ * Counts how requests ended. Anyone can send junk to a public URL, so a request costs no write
+ * and no log line of its own: the counts are saved and logged periodically.
+ */
+@Injectable()
+export class DeliveryCounts implements OnApplicationBootstrap, OnApplicationShutdown {
+  private readonly unsaved = new Map<DeliveryOutcome, Count>();
+  private readonly loggedAt = new Map<DeliveryOutcome, number>();
+  private readonly saving: Loop;
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {
+    this.saving = new Loop('Saving delivery counts', SAVE_INTERVAL_MS, () => this.save(), log);
+  }
+
+  add(outcome: DeliveryOutcome, cause?: string): void {
+    const now = Date.now();
+    const count = (this.unsaved.get(outcome)?.count ?? 0) + 1;
+    this.unsaved.set(outcome, { outcome, count, lastAt: now });
+
+    if (isRefusal(outcome) && now - (this.loggedAt.get(outcome) ?? 0) > LOG_INTERVAL_MS) {
+      this.loggedAt.set(outcome, now);
+      this.log.warn({ reason: outcome, cause }, `Refused a delivery. ${REFUSALS[outcome].advice}`);
+    }
+  }
+
+  onApplicationBootstrap(): void {
+    this.saving.start();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.saving.stop();
+    await this.save().catch(() => this.log.warn('The last delivery counts were not saved'));
+  }
+
+  private async save(): Promise<void> {
+    const counts = [...this.unsaved.values()].filter(({ count }) => count > 0);
+    if (counts.length === 0) return;
+
+    const rows = counts.map(({ lastAt, ...count }) => ({ ...count, last_at: new Date(lastAt) }));
+    await this.database.withConnection(
+      (sql) => sql.query('SELECT paddle.count_deliveries($1)', [JSON.stringify(rows)]),
+      { timeoutMs: SAVE_INTERVAL_MS },
+    );
+    for (const saved of counts) {
+      const current = this.unsaved.get(saved.outcome) ?? saved;
+      this.unsaved.set(saved.outcome, { ...current, count: current.count - saved.count });
+    }
+  }
+}

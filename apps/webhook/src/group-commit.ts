@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import { appendEvents, type NewEvent } from '#infra/append-events';
+import { Database } from '#infra/database/database';
+import { DatabaseUnavailable } from '#infra/database/faults';
+import { messageOf } from '#infra/errors';
+import { Settings } from '#infra/settings';
+
+export type Receipt =
+  | { outcome: 'accepted' | 'duplicate' | 'overloaded' }
+  | { outcome: 'database_unavailable' | 'error'; cause: string };
+
+interface Waiter extends NewEvent {
+  answer(receipt: Receipt): void;
+}
+
+/** Paddle waits five seconds, and the network needs some of them. */
+const DEADLINE_MS = 3500;
+const MAX_WAITING_BYTES = 32 * 2 ** 20;
+const MAX_BATCH_BYTES = 4 * 2 ** 20;
+const TOO_LATE: Receipt = { outcome: 'database_unavailable', cause: 'No commit in time.' };
+
+/** Appends events, many to a commit: while one batch is in flight, the next one gathers. */
+@Injectable()
+export class GroupCommit {
+  private readonly waiting = new Set<Waiter>();
+  private waitingBytes = 0;
+  private isFlushing = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Resolves by the deadline. `accepted` and `duplicate` mean that the event is committed. */
+  append({ envelope, body }: NewEvent): Promise<Receipt> {
+    if (this.waitingBytes > MAX_WAITING_BYTES) return Promise.resolve({ outcome: 'overloaded' });
+
+    return new Promise((resolve) => {
+      const answer = (receipt: Receipt): void => {
+        clearTimeout(deadline);
+        this.dequeue(waiter);
+        resolve(receipt);
+      };
+      const waiter: Waiter = { envelope, body, answer };
+      const deadline = setTimeout(answer, DEADLINE_MS, TOO_LATE);
+      this.waiting.add(waiter);
+      this.waitingBytes += body.length;
+      if (!this.isFlushing) void this.flush();
+    });
+  }
+
+  private async flush(): Promise<void> {
+    this.isFlushing = true;
+    while (this.waiting.size > 0) await this.commit(this.nextBatch());
+    this.isFlushing = false;
+  }
+
+  private nextBatch(): Waiter[] {
+    const batch: Waiter[] = [];
+    let bytes = 0;
+    for (const waiter of this.waiting) {
+      batch.push(waiter);
+      this.dequeue(waiter);
+      if ((bytes += waiter.body.length) > MAX_BATCH_BYTES) break;
+    }
+    return batch;
+  }
+
+  private dequeue(waiter: Waiter): void {
+    if (this.waiting.delete(waiter)) this.waitingBytes -= waiter.body.length;
+  }
+
+  private async commit(batch: readonly Waiter[]): Promise<void> {
+    try {
+      const appended = await appendEvents(this.database, batch, {
+        environment: this.settings.PADDLE_ENVIRONMENT,
+        source: 'webhook',
+        timeoutMs: DEADLINE_MS,
+      });
+      for (const waiter of batch) {
+        // Of two copies in one batch, only the first finds its id still in the set.
+        const isNew = appended.delete(waiter.envelope.event_id);
+        waiter.answer({ outcome: isNew ? 'accepted' : 'duplicate' });
+      }
+    } catch (error) {
+      await this.recover(batch, error);
+    }
+  }
+
+  /** If the database refused a row, halving the batch finds it and spares its neighbours. */
+  private async recover(batch: readonly Waiter[], error: unknown): Promise<void> {
+    const isOutage = error instanceof DatabaseUnavailable;
+    if (isOutage || batch.length === 1) {
+      const outcome = isOutage ? 'database_unavailable' : 'error';
+      for (const waiter of batch) waiter.answer({ outcome, cause: messageOf(error) });
+      return;
+    }
+    const middle = batch.length >> 1;
+    await this.commit(batch.slice(0, middle));
+    await this.commit(batch.slice(middle));
+  }
+}

@@ -1,0 +1,41 @@
+import { Module } from '@nestjs/common';
+import { HealthController } from '#infra/app/health.controller';
+import { Readiness } from '#infra/app/readiness';
+import { type RunningApp, startApp } from '#infra/app/start-app';
+import { Database } from '#infra/database/database';
+import { createLog, Log } from '#infra/log';
+import { Settings } from '#infra/settings';
+import { REFUSALS } from '#domain/delivery';
+import { DeliveryCounts } from './delivery-counts.js';
+import { GroupCommit } from './group-commit.js';
+import { WebhookRoute } from './webhook.route.js';
+
+/** Without a secret every delivery gets 503, however well the database is. */
+const readiness = {
+  provide: Readiness,
+  inject: [Settings, Database, Log],
+  useFactory: (settings: Settings, database: Database, log: Log): Pick<Readiness, 'obstacle'> =>
+    settings.PADDLE_WEBHOOK_SECRET
+      ? new Readiness(database, log)
+      : { obstacle: () => Promise.resolve(REFUSALS.no_secret.advice) },
+};
+
+@Module({
+  controllers: [HealthController],
+  providers: [WebhookRoute, GroupCommit, DeliveryCounts, readiness],
+})
+class WebhookModule {}
+
+/** One connection each for appends, counts and probes, so that none waits for another. */
+const POOL_SIZE = 3;
+
+export function startWebhook(settings: Settings, databaseUrl: string): Promise<RunningApp> {
+  const log = createLog('webhook', settings.LOG_LEVEL);
+  if (!settings.PADDLE_WEBHOOK_SECRET) {
+    log.warn(`${REFUSALS.no_secret.advice} Every delivery gets 503 until it is.`);
+  }
+  return startApp(
+    { module: WebhookModule, address: ['HOST', 'PORT'] },
+    { settings, log, database: new Database(databaseUrl, POOL_SIZE) },
+  );
+}

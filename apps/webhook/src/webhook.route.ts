@@ -1,0 +1,77 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
+import { readEnvelope } from '#domain/envelope';
+import { signatureFault } from '#domain/signature';
+import { Settings } from '#infra/settings';
+import { DeliveryCounts } from './delivery-counts.js';
+import { GroupCommit } from './group-commit.js';
+
+interface Result {
+  outcome: DeliveryOutcome;
+  /** For the sender. */
+  detail?: string;
+  /** For the log only. */
+  cause?: string;
+}
+
+const MAX_BODY_BYTES = 2 * 2 ** 20;
+const NO_BODY = Buffer.alloc(0);
+
+/** `POST /paddle/webhook`: verify, append, answer. It sits on Fastify itself, for speed. */
+@Injectable()
+export class WebhookRoute implements OnModuleInit {
+  constructor(
+    private readonly host: HttpAdapterHost,
+    private readonly settings: Settings,
+    private readonly log: GroupCommit,
+    private readonly counts: DeliveryCounts,
+  ) {}
+
+  onModuleInit(): void {
+    const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
+    // The signature covers the exact bytes, so nothing may parse them first.
+    fastify.removeAllContentTypeParsers();
+    fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+    fastify.post<{ Body?: Buffer }>('/paddle/webhook', {
+      bodyLimit: MAX_BODY_BYTES,
+      handler: async (request, reply) => this.answer(reply, await this.receive(request)),
+      errorHandler: (error, _, reply) => void reply.send(this.answer(reply, resultOf(error))),
+    });
+  }
+
+  private receive({
+    headers,
+    body = NO_BODY,
+  }: FastifyRequest<{ Body?: Buffer }>): Result | Promise<Result> {
+    const { PADDLE_WEBHOOK_SECRET: secrets, SIGNATURE_TOLERANCE_SECONDS } = this.settings;
+    if (!secrets) return { outcome: 'no_secret' };
+
+    const header = headers['paddle-signature']?.toString();
+    const policy = { secrets, toleranceSeconds: SIGNATURE_TOLERANCE_SECONDS };
+    const fault = signatureFault(header, body, policy, Math.floor(Date.now() / 1000));
+    if (fault === 'missing_signature' && body.includes('p_signature')) {
+      return { outcome: 'paddle_classic' };
+    }
+    if (fault) return { outcome: fault };
+
+    const envelope = readEnvelope(body);
+    if ('problem' in envelope) return { outcome: 'bad_envelope', detail: envelope.problem };
+    return this.log.append({ envelope, body });
+  }
+
+  private answer(reply: FastifyReply, { outcome, detail, cause }: Result): object {
+    this.counts.add(outcome, cause);
+    if (!isRefusal(outcome)) return { status: outcome };
+
+    const { code, advice } = REFUSALS[outcome];
+    reply.code(code);
+    return { status: 'refused', reason: outcome, detail: detail ?? advice };
+  }
+}
+
+function resultOf({ statusCode = 500, message }: FastifyError): Result {
+  if (statusCode === 413) return { outcome: 'too_large' };
+  return { outcome: statusCode < 500 ? 'incomplete_request' : 'error', cause: message };
+}

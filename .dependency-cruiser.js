@@ -24,7 +24,10 @@ export default {
     forbid(
       'webhook-knows-no-projection',
       { path: '^apps/webhook/', pathNot: SPEC },
-      { path: '^libs/domain/', pathNot: domainFiles('signature', 'envelope', 'instant', 'json') },
+      {
+        path: '^libs/domain/',
+        pathNot: domainFiles('signature', 'envelope', 'delivery', 'instant', 'json'),
+      },
     ),
     // A simulator that shared our rules could not catch a mistake in them.
     forbid(

@@ -1,8 +1,12 @@
-import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import {
+  Injectable,
+  type OnApplicationBootstrap,
+  type OnApplicationShutdown,
+} from '@nestjs/common';
 import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
+import { Chores } from '#infra/app/chores';
 import { Database } from '#infra/database/database';
 import { Log } from '#infra/log';
-import { Loop } from '#infra/loop';
 
 interface Count {
   outcome: DeliveryOutcome;
@@ -21,14 +25,12 @@ const LOG_INTERVAL_MS = 10_000;
 export class DeliveryCounts implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly unsaved = new Map<DeliveryOutcome, Count>();
   private readonly loggedAt = new Map<DeliveryOutcome, number>();
-  private readonly saving: Loop;
 
   constructor(
     private readonly database: Database,
     private readonly log: Log,
-  ) {
-    this.saving = new Loop('Saving delivery counts', SAVE_INTERVAL_MS, () => this.save(), log);
-  }
+    private readonly chores: Chores,
+  ) {}
 
   add(outcome: DeliveryOutcome, cause?: string): void {
     const now = Date.now();
@@ -42,11 +44,10 @@ export class DeliveryCounts implements OnApplicationBootstrap, OnApplicationShut
   }
 
   onApplicationBootstrap(): void {
-    this.saving.start();
+    this.chores.repeat('Saving delivery counts', SAVE_INTERVAL_MS, () => this.save());
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.saving.stop();
     await this.save().catch(() => this.log.warn('The last delivery counts were not saved'));
   }
 

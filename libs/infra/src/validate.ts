@@ -1,17 +1,29 @@
 import 'reflect-metadata';
 import { plainToInstance } from 'class-transformer';
 import { validateSync, type ValidationError } from 'class-validator';
+import { isObject } from '#domain/json';
 import { InvalidInput } from './errors.js';
 
+const MAX_DEPTH = 8;
+
 /** The input as an instance of its class, or an `InvalidInput` that names every wrong field. */
-export function validate<T extends object>(shape: new () => T, input: object): T {
+export function validate<T extends object>(shape: new () => T, input: unknown): T {
+  if (!isObject(input)) throw new InvalidInput('The input must be a JSON object.');
+  if (isDeeper(input, MAX_DEPTH)) {
+    throw new InvalidInput(`The input is nested deeper than ${MAX_DEPTH} levels.`);
+  }
   const instance = plainToInstance(shape, input, { exposeUnsetFields: false });
   const errors = validateSync(instance, { whitelist: true, forbidNonWhitelisted: true });
   if (errors.length > 0) throw invalidInput(errors);
   return instance;
 }
 
-export function invalidInput(errors: readonly ValidationError[]): InvalidInput {
+function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeper(child, levels - 1));
+}
+
+function invalidInput(errors: readonly ValidationError[]): InvalidInput {
   return new InvalidInput(errors.flatMap(problemsOf).slice(0, 20).join('\n'));
 }
 

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Database } from '../database/database.js';
 import { Log } from '../log.js';
 import { Settings } from '../settings.js';
+import { Chores } from './chores.js';
 
 export interface Infra {
   settings: Settings;
@@ -17,6 +18,7 @@ export class InfraModule {
       { provide: Settings, useValue: settings },
       { provide: Database, useValue: database },
       { provide: Log, useValue: log },
+      Chores,
     ];
     return { module: InfraModule, global: true, imports: [module], providers, exports: providers };
   }

@@ -13,6 +13,8 @@ export interface Limits {
 export interface TransactionOptions extends Limits {
   /** Reads one snapshot, and writes nothing. */
   isReadOnly?: boolean;
+  /** Finds every row by its key, so stale statistics must not tempt the planner into a scan. */
+  isByKey?: boolean;
 }
 
 const CONNECT_TIMEOUT_MS = 3000;
@@ -110,10 +112,11 @@ function onConnect(client: pg.Client): Promise<unknown> {
 }
 
 /** The idle timeout frees the locks of a process that vanished without closing its socket. */
-function begin({ isReadOnly, timeoutMs = 60_000 }: TransactionOptions): string {
+function begin({ isReadOnly, isByKey, timeoutMs = 60_000 }: TransactionOptions): string {
   return `
     BEGIN ISOLATION LEVEL ${isReadOnly ? 'REPEATABLE READ READ ONLY' : 'READ COMMITTED'};
     SET LOCAL jit = off;
+    ${isByKey ? 'SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;' : ''}
     SET LOCAL idle_in_transaction_session_timeout = ${timeoutMs};
     SELECT set_config('synchronous_commit', 'on', true)
     WHERE current_setting('synchronous_commit') NOT IN ('on', 'remote_apply')`;

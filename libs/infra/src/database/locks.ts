@@ -6,8 +6,8 @@ const BASE = 0x70_61_64_00;
 /** Every lock lasts one transaction. Take them in this order. */
 export const LOCKS = {
   migration: BASE,
-  /** Exclusive while the catalog or a link changes, shared while anything is folded. */
-  sellerRecords: BASE + 1,
+  /** Exclusive while the catalog changes, shared while anything is folded. */
+  catalog: BASE + 1,
   entity: BASE + 2,
   changeFeed: BASE + 3,
 } as const;

@@ -1,0 +1,31 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { Catalog } from '#domain/catalog';
+import { validate } from '#infra/validate';
+import type { Caller } from '../admin/caller.js';
+import { readCatalogDocument } from './catalog-document.js';
+import { CatalogEditInput, CatalogEditor, type CatalogReport } from './catalog-editor.js';
+
+/** Replaces the whole catalog with a document's. */
+export class ApplyCatalog extends Command<CatalogReport> {
+  readonly catalog: Catalog;
+  readonly options: CatalogEditInput;
+
+  constructor(
+    document: unknown,
+    options: unknown,
+    readonly caller: Caller,
+  ) {
+    super();
+    this.catalog = readCatalogDocument(document);
+    this.options = validate(CatalogEditInput, options);
+  }
+}
+
+@CommandHandler(ApplyCatalog)
+export class ApplyCatalogHandler implements ICommandHandler<ApplyCatalog> {
+  constructor(private readonly editor: CatalogEditor) {}
+
+  execute({ catalog, options, caller }: ApplyCatalog): Promise<CatalogReport> {
+    return this.editor.edit(() => catalog, options, caller);
+  }
+}

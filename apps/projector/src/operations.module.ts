@@ -1,0 +1,39 @@
+import { Module } from '@nestjs/common';
+import { CqrsModule } from '@nestjs/cqrs';
+import { ListActionsHandler } from './admin/list-actions.query.js';
+import { Operations } from './admin/operations.js';
+import { ListAttentionHandler } from './attention/list-attention.query.js';
+import { ApplyCatalogHandler } from './catalog/apply-catalog.command.js';
+import { CatalogEditor } from './catalog/catalog-editor.js';
+import { MapPriceHandler } from './catalog/map-price.command.js';
+import { ShowCatalogHandler } from './catalog/show-catalog.query.js';
+import { UnmapPriceHandler } from './catalog/unmap-price.command.js';
+import { ListEventsHandler } from './events/list-events.query.js';
+import { ShowEventHandler } from './events/show-event.query.js';
+import { RelabelHandler } from './projection/relabel.command.js';
+import { ReplayHandler } from './projection/replay.command.js';
+import { ReprojectHandler } from './projection/reproject.command.js';
+import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.query.js';
+
+/** Every admin operation. The CLI, the API and the console are thin callers of these. */
+@Module({
+  imports: [CqrsModule.forRoot()],
+  providers: [
+    ApplyCatalogHandler,
+    CatalogEditor,
+    ListActionsHandler,
+    ListAttentionHandler,
+    ListEventsHandler,
+    ListSubscriptionsHandler,
+    MapPriceHandler,
+    Operations,
+    RelabelHandler,
+    ReplayHandler,
+    ReprojectHandler,
+    ShowCatalogHandler,
+    ShowEventHandler,
+    UnmapPriceHandler,
+  ],
+  exports: [Operations],
+})
+export class OperationsModule {}

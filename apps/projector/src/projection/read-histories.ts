@@ -1,0 +1,54 @@
+import type { Envelope, Source } from '#domain/envelope';
+import { type Facts, type LedgerEvent, readFacts } from '#domain/event';
+import type { Connection } from '#infra/database/connection';
+
+/** A logged event, and what `paddle.outcomes` says of it. */
+export interface LoggedEvent extends LedgerEvent {
+  /** Null if the event has no outcome yet, or if that does not match its body. */
+  stored: { state: string; reason: string | null } | null;
+}
+
+interface Row extends Envelope {
+  source: Source;
+  state: string | null;
+  reason: string | null;
+  facts: string | null;
+  body: Buffer | null;
+}
+
+const HISTORIES = `
+  SELECT e.event_id, e.event_type, e.entity_id, e.occurred_at, e.source, o.state, o.reason, o.facts,
+         CASE WHEN $2 OR o.facts IS NULL THEN e.body END AS body
+  FROM paddle.events e
+  LEFT JOIN LATERAL (
+    SELECT * FROM paddle.outcomes o
+    WHERE o.event_id = e.event_id AND o.event_type = e.event_type AND o.occurred_at = e.occurred_at
+    LIMIT 1
+  ) o ON true
+  WHERE e.entity_id = ANY (ARRAY(SELECT unnest($1::text[])))`;
+
+/**
+ * Every logged event of these entities. A body is read once, and its facts are kept for the next
+ * refold. `fromBodies` trusts nothing but the log, and reads every body again.
+ */
+export async function readHistories(
+  tx: Connection,
+  entityIds: readonly string[],
+  fromBodies: boolean,
+): Promise<Map<string, LoggedEvent[]>> {
+  const histories = new Map(entityIds.map((id): [string, LoggedEvent[]] => [id, []]));
+  await tx.each<Row>(HISTORIES, [entityIds, fromBodies], (row) => {
+    histories.get(row.entity_id)?.push(eventOf(row));
+  });
+  return histories;
+}
+
+function eventOf(row: Row): LoggedEvent {
+  const { event_id, event_type, entity_id, occurred_at, source, state, reason, body } = row;
+  const facts = body
+    ? readFacts(event_type, source, body.toString())
+    : (JSON.parse(row.facts ?? '') as Facts);
+  const isCurrent = state !== null && (!body || JSON.stringify(facts) === row.facts);
+  const stored = isCurrent ? { state, reason } : null;
+  return { event_id, event_type, entity_id, occurred_at, source, facts, stored };
+}

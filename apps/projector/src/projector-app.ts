@@ -1,0 +1,36 @@
+import { Module } from '@nestjs/common';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { HealthController } from '#infra/app/health.controller';
+import { Readiness } from '#infra/app/readiness';
+import { type RunningApp, startApp } from '#infra/app/start-app';
+import { Database } from '#infra/database/database';
+import { createLog } from '#infra/log';
+import type { Settings } from '#infra/settings';
+import { configureApi } from './api/configure-api.js';
+import { ListsController } from './api/lists.controller.js';
+import { CatalogController } from './catalog/catalog.controller.js';
+import { OperationsModule } from './operations.module.js';
+import { ProjectionController } from './projection/projection.controller.js';
+import { Projector } from './projection/projector.js';
+
+@Module({
+  imports: [OperationsModule],
+  controllers: [CatalogController, HealthController, ListsController, ProjectionController],
+  providers: [Projector, Readiness],
+})
+class ProjectorModule {}
+
+function configure(app: NestFastifyApplication): void {
+  configureApi(app);
+}
+
+export function startProjector(settings: Settings, databaseUrl: string): Promise<RunningApp> {
+  return startApp(
+    { module: ProjectorModule, address: ['ADMIN_HOST', 'ADMIN_PORT'], configure },
+    {
+      settings,
+      log: createLog('projector', settings.LOG_LEVEL),
+      database: new Database(databaseUrl),
+    },
+  );
+}

@@ -1,0 +1,27 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Database } from '../database/database.js';
+import { Log } from '../log.js';
+import { Loop, type Round } from '../loop.js';
+
+/** An app's background work. It waits for the database to open, and ends before the app does. */
+@Injectable()
+export class Chores implements OnModuleDestroy {
+  private readonly loops: Loop[] = [];
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: Log,
+  ) {}
+
+  repeat(name: string, intervalMs: number, round: Round): Loop {
+    const whenOpen: Round = async (stopping) => this.database.isOpen && round(stopping);
+    const loop = new Loop(name, intervalMs, whenOpen, this.log);
+    this.loops.push(loop);
+    loop.start();
+    return loop;
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+  }
+}

@@ -1,0 +1,43 @@
+import { Argument, type Command } from 'commander';
+import { ENVIRONMENTS } from '#domain/envelope';
+import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { Relabel } from '#projector/projection/relabel.command';
+import { readSettings, run, withDatabase } from '../context.js';
+import { count, print } from '../output.js';
+
+export function addDatabase(program: Command): void {
+  program
+    .command('migrate')
+    .description('bring the schema up to date')
+    .action(async () => {
+      const { length } = await withDatabase((_database, _settings, migrations) => migrations);
+      print(length > 0 ? `Ran ${count(length, 'migration')}.` : 'The schema is up to date.');
+    });
+
+  program
+    .command('database-url')
+    .description('print the connection string in use, and leave a local database running')
+    .action(async () => {
+      const { DATABASE_URL, DATA_DIR } = readSettings();
+      print(DATABASE_URL ?? (await openLocalPostgres(DATA_DIR)).url);
+    });
+
+  program
+    .command('stop-database')
+    .description('stop the local database')
+    .action(async () => {
+      const local = await openLocalPostgres(readSettings().DATA_DIR);
+      await local.cluster.stop();
+      await local.close();
+      print('The local database is stopped.');
+    });
+
+  program
+    .command('relabel')
+    .description('correct which Paddle environment the logged events came from')
+    .addArgument(new Argument('<environment>').choices(ENVIRONMENTS))
+    .action(async (environment: string) => {
+      await run((caller) => new Relabel({ environment }, caller), { isAnyEnvironment: true });
+      print(`The log is now labelled ${environment}.`);
+    });
+}

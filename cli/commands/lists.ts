@@ -1,0 +1,113 @@
+import type { Command } from 'commander';
+import { EVENT_STATES } from '#domain/outcome';
+import { STATUSES } from '#domain/subscription';
+import { ListActions } from '#projector/admin/list-actions.query';
+import { ATTENTION_KINDS, ListAttention } from '#projector/attention/list-attention.query';
+import { ListEvents } from '#projector/events/list-events.query';
+import { ShowEvent } from '#projector/events/show-event.query';
+import { ListSubscriptions } from '#projector/subscriptions/list-subscriptions.query';
+import { run } from '../context.js';
+import { asList } from '../list-command.js';
+import { EXIT, print, printTable, report } from '../output.js';
+
+export function addLists(program: Command): void {
+  addAttention(program);
+  addEvents(program);
+  addSubscriptions(program);
+  addActions(program);
+}
+
+function addAttention(program: Command): void {
+  const command = program
+    .command('attention')
+    .description('list what needs an admin, and exit 1 if anything does')
+    .option('--kind <kind>', ATTENTION_KINDS.join(', '));
+  asList(command, {
+    fetch: async (input) => {
+      const page = await run(() => new ListAttention(input));
+      if (page.data.length > 0) process.exitCode = EXIT.failed;
+      return page;
+    },
+    columns: {
+      KIND: (item) => item.kind,
+      SUBJECT: (item) => item.subject,
+      SINCE: (item) => item.since,
+      DETAIL: (item) => item.detail,
+    },
+    whenEmpty: 'Nothing needs attention.',
+  });
+}
+
+function addEvents(program: Command): void {
+  const command = program
+    .command('events')
+    .description('list the log, newest first')
+    .option('--state <state>', EVENT_STATES.join(', '))
+    .option('--type <type>', 'such as subscription.updated')
+    .option('--subscription <id>', 'its own events, payments and refunds')
+    .option('--since <time>', 'occurred at or after')
+    .option('--until <time>', 'occurred before');
+  asList(command, {
+    fetch: (input) => run(() => new ListEvents(input)),
+    columns: {
+      EVENT: (event) => event.event_id,
+      TYPE: (event) => event.event_type,
+      OCCURRED: (event) => event.occurred_at,
+      SUBSCRIPTION: (event) => event.subscription_id,
+      STATE: (event) => event.state,
+    },
+    whenEmpty: 'No events.',
+  });
+
+  command
+    .command('show')
+    .description('show one event, with its body')
+    .argument('<event_id>')
+    .option('--json', 'print JSON')
+    .action(async (event_id: string, _, show: Command) => {
+      const event = await run(() => new ShowEvent({ event_id }));
+      report(show.optsWithGlobals(), event, ({ body, ...fields }) => {
+        printTable([], Object.entries(fields));
+        print('', ...body.replaceAll('\t', '  ').split(/\r?\n/));
+      });
+    });
+}
+
+function addSubscriptions(program: Command): void {
+  const command = program
+    .command('subscriptions')
+    .description('list subscriptions as the site reads them')
+    .option('--id <id>', 'one subscription')
+    .option('--customer <id>', "a customer's")
+    .option('--account <id>', "an account's")
+    .option('--status <status>', STATUSES.join(', '))
+    .option('--plan <plan>', 'those that have or hold a plan')
+    .option('--entitled', 'those with access')
+    .option('--no-entitled', 'those without');
+  asList(command, {
+    fetch: (input) => run(() => new ListSubscriptions(input)),
+    columns: {
+      SUBSCRIPTION: (row) => row.subscription_id,
+      CUSTOMER: (row) => row.customer_id,
+      ACCOUNT: (row) => row.account_id,
+      STATUS: (row) => row.status,
+      ENTITLED: (row) => row.is_entitled,
+      PLANS: (row) => [...row.plans, ...row.held_plans.map((plan) => `${plan} (held)`)],
+      'PERIOD ENDS': (row) => row.current_period_end,
+    },
+    whenEmpty: 'No subscriptions.',
+  });
+}
+
+function addActions(program: Command): void {
+  asList(program.command('actions').description('list the record of admin actions'), {
+    fetch: (input) => run(() => new ListActions(input)),
+    columns: {
+      AT: (row) => row.acted_at,
+      BY: (row) => row.actor,
+      ACTION: (row) => row.action,
+      DETAIL: (row) => JSON.stringify(row.detail).slice(0, 120),
+    },
+    whenEmpty: 'No admin has changed anything.',
+  });
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { Replay, type Replayed } from '#projector/projection/replay.command';
+import { Reproject, type Reprojection } from '#projector/projection/reproject.command';
+import { run } from '../context.js';
+import { count, EXIT, type JsonOption, print, report } from '../output.js';
+import { printShifts } from '../print-shifts.js';
+
+export function addReplay(program: Command): void {
+  program
+    .command('replay')
+    .description("replay events from the log, each with its subscription's history")
+    .argument('[event_id...]')
+    .option('--unmapped', 'every event with an unmapped price')
+    .option('--failed', 'every failed event')
+    .option('--json', 'print JSON')
+    .action(async (event_ids: string[], { json, ...which }: JsonOption) => {
+      const replayed = await run((caller) => new Replay({ event_ids, ...which }, caller));
+      report({ json }, replayed, printReplay);
+    });
+
+  program
+    .command('reproject')
+    .description('rebuild the projection from the log')
+    .option('--dry-run', 'write nothing, and exit 1 if anything differs')
+    .option('--json', 'print JSON')
+    .action(async (options: JsonOption & { dryRun?: boolean }) => {
+      const result = await run((caller) => new Reproject({ dry_run: options.dryRun }, caller));
+      report(options, result, printReprojection);
+      const unmended = result.dry_run ? result.differing : result.set_aside;
+      if (unmended.length > 0) process.exitCode = EXIT.failed;
+    });
+}
+
+function printReplay({ events, states, shifts }: Replayed): void {
+  const summary = Object.entries(states).map(([state, amount]) => `${amount} ${state}`);
+  print(`Replayed ${count(events, 'event')}${events > 0 ? `: ${summary.join(', ')}` : ''}.`);
+  printShifts(shifts);
+}
+
+function printReprojection({ dry_run, events, differing, set_aside, shifts }: Reprojection): void {
+  const read = `Read ${count(events, 'event')}.`;
+  if (differing.length + set_aside.length === 0) return print(`${read} No difference.`);
+
+  const some = differing.slice(0, 3).join(', ') + (differing.length > 3 ? ', …' : '');
+  print(
+    `${read} ${dry_run ? 'Would mend' : 'Mended'} ${count(differing.length, 'record')}: ${some}`,
+  );
+  printShifts(shifts);
+  if (set_aside.length > 0) {
+    print(`Could not store ${set_aside.slice(0, 10).join(', ')} at once. Check "attention".`);
+  }
+}

@@ -1,0 +1,73 @@
+import { SingleBar } from 'cli-progress';
+import { Database } from '#infra/database/database';
+import { openDatabase } from '#infra/database/open-database';
+import { ambientVariables, loadSettings } from '#infra/load-settings';
+import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { createLog } from '#infra/log';
+import type { Settings } from '#infra/settings';
+import type { Caller } from '#projector/admin/caller';
+import type { Operations } from '#projector/admin/operations';
+import { openOperations } from '#projector/open-operations';
+
+export function readSettings(): Settings {
+  return loadSettings(ambientVariables());
+}
+
+/** Runs `work` with `DATABASE_URL`, or else with the local database. */
+export async function withDatabaseUrl<T>(
+  settings: Settings,
+  work: (url: string) => Promise<T>,
+): Promise<T> {
+  if (settings.DATABASE_URL) return work(settings.DATABASE_URL);
+  const local = await openLocalPostgres(settings.DATA_DIR);
+  try {
+    return await work(local.url);
+  } finally {
+    await local.close();
+  }
+}
+
+/** Runs `work` on a migrated database. Only `relabel` accepts a log of the other environment. */
+export function withDatabase<T>(
+  work: (database: Database, settings: Settings, migrations: string[]) => Promise<T> | T,
+  { isAnyEnvironment = false } = {},
+): Promise<T> {
+  const settings = readSettings();
+  return withDatabaseUrl(settings, async (url) => {
+    const database = new Database(url);
+    try {
+      const environment = isAnyEnvironment ? null : settings.PADDLE_ENVIRONMENT;
+      return await work(database, settings, await openDatabase(database, environment));
+    } finally {
+      await database.close();
+    }
+  });
+}
+
+type Operation<Result> = Parameters<typeof Operations.prototype.run<Result>>[0];
+
+/** Runs one operation. Its input is checked before any database is touched. */
+export async function run<Result>(
+  make: (caller: Caller) => Operation<Result>,
+  options?: { isAnyEnvironment: boolean },
+): Promise<Result> {
+  const bar = new SingleBar({
+    format: '{step} {bar} {percentage}% ({value} of {total})',
+    clearOnComplete: true,
+  });
+  const onProgress: Caller['onProgress'] = (step, done, total) => {
+    if (!bar.isActive) bar.start(total, done, { step });
+    bar.setTotal(total);
+    bar.update(done, { step });
+  };
+  const operation = make({
+    actor: 'cli',
+    onProgress: process.stderr.isTTY ? onProgress : undefined,
+  });
+
+  return withDatabase(async (database, settings) => {
+    const log = createLog('cli', settings.LOG_LEVEL);
+    const operations = await openOperations({ settings, database, log });
+    return operations.run(operation).finally(() => bar.stop());
+  }, options);
+}

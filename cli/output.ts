@@ -1,0 +1,52 @@
+import Table from 'cli-table3';
+
+export const EXIT = { done: 0, failed: 1, wrongUsage: 2, unverified: 3 } as const;
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export type Cell = string | number | boolean | null | undefined | readonly string[];
+
+/** Buyers type some of what is shown, and it must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Control}\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export function print(...lines: string[]): void {
+  for (const line of lines) console.log(printable(line));
+}
+
+/** Prints a result as JSON if that was asked for, or else for people. */
+export function report<T>({ json }: JsonOption, result: T, forPeople: (result: T) => void): void {
+  if (json) console.log(JSON.stringify(result, null, 2));
+  else forPeople(result);
+}
+
+const BORDERLESS = Object.fromEntries(
+  ['top', 'bottom', 'left', 'right', 'mid']
+    .flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`])
+    .map((part) => [part, '']),
+);
+
+export function printTable(head: string[], rows: readonly (readonly Cell[])[]): void {
+  const table = new Table({
+    head,
+    chars: { ...BORDERLESS, middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0, compact: true },
+  });
+  table.push(...rows.map((row) => row.map((cell) => printable(textOf(cell)))));
+  console.log(table.toString().replace(/ +$/gm, ''));
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+function textOf(cell: Cell): string {
+  if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
+  return (Array.isArray(cell) ? cell.join(', ') : String(cell ?? '')) || '-';
+}

@@ -1,0 +1,34 @@
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { addCatalog } from './commands/catalog.js';
+import { addDatabase } from './commands/database.js';
+import { addLists } from './commands/lists.js';
+import { addReplay } from './commands/replay.js';
+import { addSend } from './commands/send.js';
+import { addStart } from './commands/start.js';
+
+export function createProgram(): Command {
+  const { version, description } = createRequire(import.meta.url)('../../package.json') as {
+    version: string;
+    description: string;
+  };
+  const program = new Command('paddle-ledger')
+    .description(description)
+    .version(version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+
+  program.commandsGroup('Run:');
+  addStart(program);
+  addSend(program);
+  addDatabase(program);
+
+  program.commandsGroup('Look:');
+  addLists(program);
+
+  program.commandsGroup('Mend:');
+  addCatalog(program);
+  addReplay(program);
+
+  return program;
+}

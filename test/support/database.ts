@@ -1,0 +1,32 @@
+import { randomUUID } from 'node:crypto';
+import pg from 'pg';
+import { defer } from './clean-up.js';
+
+const SERVER_URL = process.env.TEST_POSTGRES_URL;
+
+/** Runs a statement outside any test's database, such as ALTER DATABASE. */
+export async function onServer(text, values?) {
+  const client = new pg.Client(SERVER_URL);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
+/** A database of this test's own: migrated, or else as a newcomer's would be. */
+export async function createDatabase({ isEmpty = false } = {}) {
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  await onServer(`CREATE DATABASE ${name} TEMPLATE ${isEmpty ? 'template0' : 'migrated'}`);
+  defer(() => onServer(`DROP DATABASE ${name} WITH (FORCE)`));
+  return withUrl(SERVER_URL, { pathname: `/${name}` });
+}
+
+export function withUrl(url, parts) {
+  return Object.assign(new URL(url), parts).href;
+}
+
+/** A connection of its own, for holding a transaction open or acting as another role. */
+export async function connect(url) {
+  const client = new pg.Client(url).on('error', () => undefined);
+  await client.connect();
+  defer(() => client.end());
+  return async (text, values?) => (await client.query(text, values)).rows;
+}

@@ -1,0 +1,36 @@
+import { envelope, subscription } from '#simulator/payloads';
+
+let sequence = 0;
+
+/** A moment `seconds` after a fixed start. */
+export const t = (seconds) =>
+  new Date(Date.UTC(2026, 0, 1, 0, 0, seconds)).toISOString().replace('Z', '000Z');
+
+/** An event of any type. */
+export function event(eventType, at, data, eventId = `evt_${String(++sequence).padStart(8, '0')}`) {
+  return envelope({ eventId, eventType, occurredAt: typeof at === 'number' ? t(at) : at, data });
+}
+
+/**
+ * A subscription event at second `at`. By default it is of `sub_1`, whose customer is `ctm_1`,
+ * on `pri_p`, in a period that is far from over. `data` overrides Paddle's fields as they are.
+ */
+export function update(at, status = 'active', options = {}) {
+  const { id = 'sub_1', prices = ['pri_p'], eventId, type, data, ...rest } = options;
+  const entity = subscription({
+    id,
+    status,
+    items: prices.map((priceId) => ({ priceId, productId: priceId.replace('pri_', 'pro_') })),
+    updatedAt: typeof at === 'number' ? t(at) : at,
+    periodEnd: '2100-01-01T00:00:00Z',
+    ...rest,
+  });
+  return event(type ?? 'subscription.updated', at, { ...entity, ...data }, eventId);
+}
+
+export function permutations(list) {
+  if (list.length <= 1) return [list];
+  return list.flatMap((head, index) =>
+    permutations(list.toSpliced(index, 1)).map((rest) => [head, ...rest]),
+  );
+}

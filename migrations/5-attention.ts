@@ -50,11 +50,11 @@ WHERE a.action IN ('refund', 'chargeback') AND a.status = 'approved'
 
 UNION ALL
 SELECT 'overdue', subscription_id, least(current_period_end, scheduled_change_at),
-       'Its period or scheduled change ended over a day ago, and Paddle has said nothing since.',
+       'Its period or scheduled change ended over a day ago, with no word since. Access stays.',
        subscription_id, last_event_id
 FROM paddle.subscriptions
 WHERE is_entitled AND least(current_period_end, scheduled_change_at) < now() - interval '1 day'
-  AND last_occurred_at <= least(current_period_end, scheduled_change_at) + interval '1 day';
+  AND last_occurred_at < now() - interval '1 day';
 
 CREATE VIEW paddle.attention AS
 SELECT kind, subject, since, detail, subscription_id

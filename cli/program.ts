@@ -2,7 +2,11 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addCatalog } from './commands/catalog.js';
 import { addDatabase } from './commands/database.js';
+import { addDismiss } from './commands/dismiss.js';
+import { addExplain } from './commands/explain.js';
+import { addGrant } from './commands/grant.js';
 import { addLists } from './commands/lists.js';
+import { addPermit } from './commands/permit.js';
 import { addReplay } from './commands/replay.js';
 import { addSend } from './commands/send.js';
 import { addStart } from './commands/start.js';
@@ -22,13 +26,17 @@ export function createProgram(): Command {
   addStart(program);
   addSend(program);
   addDatabase(program);
+  addPermit(program);
 
   program.commandsGroup('Look:');
   addLists(program);
+  addExplain(program);
 
   program.commandsGroup('Mend:');
   addCatalog(program);
   addReplay(program);
+  addGrant(program);
+  addDismiss(program);
 
   return program;
 }

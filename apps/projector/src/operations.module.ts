@@ -1,7 +1,12 @@
 import { Module } from '@nestjs/common';
 import { CqrsModule } from '@nestjs/cqrs';
+import { GrantHandler } from './accounts/grant.command.js';
+import { LinkHandler } from './accounts/link.command.js';
+import { RevokeHandler } from './accounts/revoke.command.js';
+import { UnlinkHandler } from './accounts/unlink.command.js';
 import { ListActionsHandler } from './admin/list-actions.query.js';
 import { Operations } from './admin/operations.js';
+import { DismissHandler } from './attention/dismiss.command.js';
 import { ListAttentionHandler } from './attention/list-attention.query.js';
 import { ApplyCatalogHandler } from './catalog/apply-catalog.command.js';
 import { CatalogEditor } from './catalog/catalog-editor.js';
@@ -10,9 +15,11 @@ import { ShowCatalogHandler } from './catalog/show-catalog.query.js';
 import { UnmapPriceHandler } from './catalog/unmap-price.command.js';
 import { ListEventsHandler } from './events/list-events.query.js';
 import { ShowEventHandler } from './events/show-event.query.js';
+import { ExplainHandler } from './explain/explain.query.js';
 import { RelabelHandler } from './projection/relabel.command.js';
 import { ReplayHandler } from './projection/replay.command.js';
 import { ReprojectHandler } from './projection/reproject.command.js';
+import { PermitHandler } from './roles/permit.command.js';
 import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.query.js';
 
 /** Every admin operation. The CLI, the API and the console are thin callers of these. */
@@ -21,17 +28,24 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
   providers: [
     ApplyCatalogHandler,
     CatalogEditor,
+    DismissHandler,
+    ExplainHandler,
+    GrantHandler,
+    LinkHandler,
     ListActionsHandler,
     ListAttentionHandler,
     ListEventsHandler,
     ListSubscriptionsHandler,
     MapPriceHandler,
     Operations,
+    PermitHandler,
     RelabelHandler,
     ReplayHandler,
     ReprojectHandler,
+    RevokeHandler,
     ShowCatalogHandler,
     ShowEventHandler,
+    UnlinkHandler,
     UnmapPriceHandler,
   ],
   exports: [Operations],

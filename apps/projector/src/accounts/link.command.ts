@@ -1,0 +1,26 @@
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { IsOptional } from 'class-validator';
+import { Database } from '#infra/database/database';
+import { DryRunInput, IsId } from '../admin/inputs.js';
+import { AdminCommand } from '../admin/operation.js';
+import { IsSiteId } from './account-input.js';
+import { type LinkReport, writeLinks } from './write-links.js';
+
+export class LinkInput extends DryRunInput {
+  @IsId() subscription_id!: string;
+  @IsSiteId() account_id!: string;
+  @IsOptional() @IsSiteId() resource?: string;
+}
+
+/** Says whose a subscription is, whatever its checkout tokens say. */
+export class Link extends AdminCommand<LinkInput, LinkReport>(LinkInput) {}
+
+@CommandHandler(Link)
+export class LinkHandler implements ICommandHandler<Link> {
+  constructor(private readonly database: Database) {}
+
+  execute({ input, caller }: Link): Promise<LinkReport> {
+    const { subscription_id, account_id, resource = null, dry_run = false } = input;
+    return writeLinks(this.database, [{ subscription_id, account_id, resource }], dry_run, caller);
+  }
+}

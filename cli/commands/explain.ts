@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { Explain } from '#projector/explain/explain.query';
+import {
+  type ExplainedSubscription,
+  type Explanation,
+  SUBJECT_KINDS,
+} from '#projector/explain/explanation';
+import { run } from '../context.js';
+import { type JsonOption, print, printTable, report } from '../output.js';
+import { nameOf, printGrants } from '../print-accounts.js';
+
+export function addExplain(program: Command): void {
+  program
+    .command('explain')
+    .description('say why a subscription, customer or account has access or not')
+    .argument('<id>')
+    .option('--at <time>', 'at a past moment')
+    .option('--kind <kind>', `if the id could be several: ${SUBJECT_KINDS.join(', ')}`)
+    .option('--json', 'print JSON')
+    .action(async (id: string, { json, ...input }: JsonOption) => {
+      report({ json }, await run(() => new Explain({ id, ...input })), printExplanation);
+    });
+}
+
+function printExplanation(explanation: Explanation): void {
+  const { id, kind, at, reason, plans, subscriptions, grants } = explanation;
+  print(`The ${kind} ${id}, ${at ? `at ${at}` : 'now'}`, reason);
+  if (plans.length > 0) print(`Plans: ${plans.join(', ')}`);
+  for (const subscription of subscriptions) {
+    print('');
+    if (kind !== 'subscription') print(subscription.subscription_id, subscription.reason);
+    printSubscription(subscription);
+  }
+  if (grants.length === 0) return;
+  print('');
+  printGrants(grants);
+}
+
+function printSubscription(subscription: ExplainedSubscription): void {
+  const { customer_id, account_reason, timeline } = subscription;
+  print(`Customer: ${customer_id ?? '-'}. Account: ${nameOf(subscription)}. ${account_reason}`);
+  if (timeline.length === 0) return;
+  printTable(
+    ['OCCURRED', 'EVENT', 'TYPE', 'STATE', 'STATUS', 'PLANS', 'NOTE'],
+    timeline.map((entry) => [
+      entry.occurred_at,
+      entry.event_id,
+      entry.event_type,
+      entry.state,
+      entry.status,
+      entry.plans,
+      entry.reason,
+    ]),
+  );
+}

@@ -1,0 +1,31 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Linux reports processor time in hundredths of a second, whatever its own tick. */
+const MICROSECONDS_PER_TICK = 10_000;
+
+/** The processor time that a process and its children, living or ended, have used so far. */
+export function cpuMicroseconds(pid: number): number {
+  const ticks = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map(readStat)
+    .filter((stat) => stat?.pid === pid || stat?.parent === pid)
+    .reduce((sum, stat) => sum + stat!.ticks, 0);
+  return ticks * MICROSECONDS_PER_TICK;
+}
+
+/** The most memory that a process has held since it started. */
+export function peakMegabytes(pid: number): number {
+  const [, kibibytes] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))!;
+  return (Number(kibibytes) * 1024) / 1e6;
+}
+
+function readStat(pid: string): { pid: number; parent: number; ticks: number } | null {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
+    return { pid: Number(pid), parent: Number(fields[1]), ticks };
+  } catch {
+    return null; // It ended meanwhile.
+  }
+}

@@ -1,0 +1,45 @@
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { Lab, type Options } from './lab/lab.js';
+import { printMachine } from './report/machine.js';
+import { throughput } from './throughput/throughput.js';
+
+const SUITES = { throughput };
+type SuiteName = keyof typeof SUITES;
+
+function positive(text: string): number {
+  const value = Number(text);
+  if (Number.isFinite(value) && value > 0) return value;
+  throw new InvalidArgumentError('It must be a number above 0.');
+}
+
+async function run(names: (SuiteName | 'all')[], options: Options): Promise<void> {
+  const chosen = Object.entries(SUITES).filter(([name]) =>
+    names.some((wanted) => wanted === name || wanted === 'all'),
+  );
+  for (const [name, suite] of chosen) {
+    const lab = await Lab.open(options);
+    const interrupt = (): void => void lab.close().finally(() => process.exit(130));
+    process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+    try {
+      console.log(`\n## ${name}\n`);
+      await printMachine(lab);
+      await suite(lab);
+    } finally {
+      await lab.close();
+      process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    }
+  }
+}
+
+await new Command('npm run bench --')
+  .description('Measures the built product on a throw-away PostgreSQL. Needs Linux.')
+  .addArgument(
+    new Argument('[suite...]').choices([...Object.keys(SUITES), 'all']).default(['throughput']),
+  )
+  .option('--scale <factor>', 'multiply every size, such as by 0.01 for a smoke run', positive, 1)
+  .option('--rounds <count>', 'how many rounds each median is taken from', positive, 3)
+  .option('--only <names>', 'only these contenders or parts, with commas', (all) => all.split(','))
+  .option('--profile', "write the product's CPU profiles to profiles/")
+  .option('--chart', 'draw the throughput suite in docs/performance.svg')
+  .action(run)
+  .parseAsync();

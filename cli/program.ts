@@ -10,6 +10,7 @@ import { addPermit } from './commands/permit.js';
 import { addReplay } from './commands/replay.js';
 import { addSend } from './commands/send.js';
 import { addStart } from './commands/start.js';
+import { addStatus } from './commands/status.js';
 
 export function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)('../../package.json') as {
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   addPermit(program);
 
   program.commandsGroup('Look:');
+  addStatus(program);
   addLists(program);
   addExplain(program);
 

@@ -4,6 +4,8 @@ import { Projection1798761600003 } from './3-projection.js';
 import { Access1798761600004 } from './4-access.js';
 import { Attention1798761600005 } from './5-attention.js';
 import { Operations1798761600006 } from './6-operations.js';
+import { Tallies1798761600007 } from './7-tallies.js';
+import { Status1798761600008 } from './8-status.js';
 
 /** TypeORM orders migrations by the timestamp that ends each class name. */
 export const MIGRATIONS = [
@@ -13,4 +15,6 @@ export const MIGRATIONS = [
   Access1798761600004,
   Attention1798761600005,
   Operations1798761600006,
+  Tallies1798761600007,
+  Status1798761600008,
 ];

@@ -20,6 +20,8 @@ import { RelabelHandler } from './projection/relabel.command.js';
 import { ReplayHandler } from './projection/replay.command.js';
 import { ReprojectHandler } from './projection/reproject.command.js';
 import { PermitHandler } from './roles/permit.command.js';
+import { ShowActivityHandler } from './status/show-activity.query.js';
+import { ShowStatusHandler } from './status/show-status.query.js';
 import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.query.js';
 
 /** Every admin operation. The CLI, the API and the console are thin callers of these. */
@@ -43,8 +45,10 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
     ReplayHandler,
     ReprojectHandler,
     RevokeHandler,
+    ShowActivityHandler,
     ShowCatalogHandler,
     ShowEventHandler,
+    ShowStatusHandler,
     UnlinkHandler,
     UnmapPriceHandler,
   ],

@@ -12,11 +12,19 @@ import { CatalogController } from './catalog/catalog.controller.js';
 import { OperationsModule } from './operations.module.js';
 import { ProjectionController } from './projection/projection.controller.js';
 import { Projector } from './projection/projector.js';
+import { StatusController } from './status/status.controller.js';
+import { TallyUpkeep } from './status/tallies.js';
 
 @Module({
   imports: [OperationsModule],
-  controllers: [CatalogController, HealthController, ListsController, ProjectionController],
-  providers: [Projector, Readiness],
+  controllers: [
+    CatalogController,
+    HealthController,
+    ListsController,
+    ProjectionController,
+    StatusController,
+  ],
+  providers: [Projector, Readiness, TallyUpkeep],
 })
 class ProjectorModule {}
 

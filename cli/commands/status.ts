@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { type LedgerStatus, ShowStatus } from '#projector/status/show-status.query';
+import { run } from '../context.js';
+import { count, EXIT, type JsonOption, print, printTable, report } from '../output.js';
+
+const VERDICTS = {
+  ok: { exitCode: EXIT.done, headline: 'ok: checked against Paddle, and nothing is amiss.' },
+  attention: { exitCode: EXIT.failed, headline: 'attention: something needs an admin.' },
+  unverified: {
+    exitCode: EXIT.unverified,
+    headline: 'unverified: nothing looks amiss, but Paddle has not confirmed it.',
+  },
+};
+
+export function addStatus(program: Command): void {
+  program
+    .command('status')
+    .description('the morning check: exit 0 if ok, 1 for attention, 3 if unverified')
+    .option('--json', 'print JSON')
+    .action(async (options: JsonOption) => {
+      const status = await run(() => new ShowStatus());
+      const { exitCode, headline } = VERDICTS[status.verdict];
+      report(options, status, () => {
+        print(headline, ...status.reasons.map((reason) => `  - ${reason}`), '');
+        printTable([], figuresOf(status));
+      });
+      process.exitCode = exitCode;
+    });
+}
+
+function figuresOf(status: LedgerStatus): string[][] {
+  const { queued, oldest_pending_at, push_backlog, oldest_unpushed_at } = status;
+  const rows = {
+    'Events received': figure(status.events_received),
+    'Events by state': breakdown(status.events),
+    'Pending work': waiting(queued, oldest_pending_at),
+    'Last webhook accepted': moment(status.last_accepted_at),
+    'Refused in 24 hours': breakdown(status.refusals),
+    'Needs attention': breakdown(status.attention),
+    'Changes to push': push_backlog !== null && waiting(push_backlog, oldest_unpushed_at),
+    'Last push failed': status.push_error,
+    'Events checked': found(
+      status.last_check_at,
+      `Paddle listed ${count(status.events_listed ?? 0, 'event')}, ` +
+        `and webhooks had missed ${figure(status.events_missed)}`,
+    ),
+    'Subscriptions compared': found(
+      status.last_comparison_at,
+      `Paddle listed ${figure(status.subscriptions_listed)}, ` +
+        `${figure(status.subscriptions_held)} held, ${figure(status.subscriptions_repaired)} repaired`,
+    ),
+    // Otherwise it is among the reasons already.
+    'Last check failed': status.is_verified && status.check_error,
+  };
+  return Object.entries(rows).flatMap(([name, value]) => (value ? [[name, value]] : []));
+}
+
+const figure = (amount: number | null): string => (amount ?? 0).toLocaleString('en');
+const moment = (at: string | null): string => at?.replace(/\.\d+Z$/, 'Z') ?? 'never';
+const found = (at: string | null, what: string): string =>
+  at ? `${moment(at)}: ${what}` : 'never';
+const waiting = (amount: number, since: string | null): string =>
+  since ? `${figure(amount)}, the oldest since ${moment(since)}` : 'none';
+
+function breakdown(counts: Record<string, number>): string {
+  const parts = Object.entries(counts)
+    .filter(([, amount]) => amount > 0)
+    .sort(([, a], [, b]) => b - a)
+    .map(([name, amount]) => `${figure(amount)} ${name}`);
+  return parts.join(', ') || 'none';
+}

@@ -1,0 +1,115 @@
+import { SqlMigration } from './sql-migration.js';
+
+/** The morning check. Its cost follows what is waiting, and not the size of the log. */
+export class Status1798761600008 extends SqlMigration {
+  protected readonly sql = /* sql */ `
+CREATE INDEX checks_passed ON paddle.checks (finished_at) WHERE error IS NULL;
+CREATE INDEX checks_with_misses ON paddle.checks (last_missed_at) WHERE last_missed_at IS NOT NULL;
+CREATE INDEX deliveries_refused ON paddle.deliveries (hour)
+  WHERE outcome NOT IN ('accepted', 'duplicate');
+
+-- A duplicate shows that Paddle gets through just as a new event does.
+CREATE VIEW paddle.acceptances AS
+SELECT * FROM paddle.deliveries WHERE outcome IN ('accepted', 'duplicate');
+
+CREATE VIEW paddle.refusals AS
+SELECT * FROM paddle.deliveries WHERE outcome NOT IN ('accepted', 'duplicate');
+
+CREATE VIEW paddle.status AS
+WITH passed AS NOT MATERIALIZED (
+  SELECT * FROM paddle.checks WHERE kind <> 'import' AND error IS NULL AND finished_at IS NOT NULL
+), figures AS MATERIALIZED (
+  SELECT statement_timestamp() AS as_of,
+         settled.total + work.events AS events_received,
+         jsonb_build_object('pending', work.events, 'applied', 0, 'unmapped', 0, 'ignored', 0, 'failed', 0)
+           || settled.by_state AS events,
+         work.total AS queued,
+         work.oldest_at AS oldest_pending_at,
+         (SELECT last_at FROM paddle.acceptances ORDER BY hour DESC, last_at DESC LIMIT 1)
+           AS last_accepted_at,
+         (SELECT coalesce(jsonb_object_agg(outcome, count), '{}') FROM (
+            SELECT outcome, sum(count) AS count FROM paddle.refusals
+            WHERE hour > statement_timestamp() - interval '24 hours' GROUP BY outcome) r) AS refusals,
+         (SELECT coalesce(jsonb_object_agg(kind, count), '{}') FROM (
+            SELECT kind, count(*) FROM paddle.attention GROUP BY kind) a) AS attention,
+         push.backlog AS push_backlog,
+         push.oldest_at AS oldest_unpushed_at,
+         push.last_error AS push_error,
+         checked.finished_at AS last_check_at,
+         checked.events_listed,
+         checked.events_missed,
+         (SELECT max(last_missed_at) FROM paddle.checks) AS last_missed_at,
+         compared.finished_at AS last_comparison_at,
+         compared.subscriptions_listed,
+         compared.subscriptions_held,
+         compared.repaired AS subscriptions_repaired,
+         (SELECT CASE WHEN error IS NOT NULL OR finished_at IS NOT NULL THEN error
+                      ELSE 'Its process ended before it finished.' END
+          FROM paddle.checks
+          WHERE kind <> 'import' AND (error IS NOT NULL OR finished_at IS NOT NULL
+                                      OR alive_at < statement_timestamp() - interval '2 minutes')
+          ORDER BY position DESC LIMIT 1) AS check_error
+  FROM (
+    SELECT coalesce(sum(count), 0)::bigint AS total,
+           coalesce(jsonb_object_agg(label, count), '{}') AS by_state
+    FROM paddle.totals WHERE kind = 'event_state'
+  ) settled
+  CROSS JOIN (
+    -- A refold settles all of a subscription's events, even those whose own turn has not come.
+    SELECT count(*) AS total, min(queued_at) AS oldest_at,
+           count(DISTINCT event_id) FILTER (
+             WHERE (SELECT true FROM paddle.outcomes o WHERE o.event_id = q.event_id) IS NULL
+           ) AS events
+    FROM paddle.queue q
+  ) work
+  LEFT JOIN (
+    SELECT last_error,
+           (SELECT count(*) FROM paddle.changes WHERE position > pushed_position) AS backlog,
+           (SELECT changed_at FROM paddle.changes WHERE position > pushed_position
+            ORDER BY position LIMIT 1) AS oldest_at
+    FROM paddle.push_state LIMIT 1
+  ) push ON true
+  LEFT JOIN (SELECT * FROM passed ORDER BY finished_at DESC LIMIT 1) checked ON true
+  LEFT JOIN (SELECT * FROM passed WHERE kind = 'full' ORDER BY finished_at DESC LIMIT 1) compared ON true
+), findings AS MATERIALIZED (
+  SELECT array_remove(ARRAY[
+    (SELECT 'On the attention list: ' || string_agg(format('%s (%s)', key, value), ', ' ORDER BY key)
+            || '. Run "paddle-ledger attention" to see each.'
+     FROM jsonb_each_text(attention)),
+
+    CASE WHEN oldest_pending_at < as_of - interval '1 minute' THEN
+      'Work has been pending for over a minute. Check that a projector is running.'
+    END,
+
+    CASE WHEN oldest_unpushed_at < as_of - interval '1 minute' THEN
+      'Changes have waited for over a minute to be pushed to CHANGES_URL. '
+      || coalesce('The last try failed: ' || push_error, 'Check that a projector is running with it set.')
+    END,
+
+    CASE WHEN last_missed_at > coalesce(last_accepted_at, '-infinity') THEN
+      'An event never came by webhook, and no webhook has been accepted since. ' || coalesce(
+        (SELECT 'The likely cause is that deliveries were refused: '
+                || string_agg(format('%s (%s)', outcome, count), ', ' ORDER BY count DESC, outcome) || '.'
+         FROM (SELECT outcome, sum(count) AS count FROM paddle.refusals
+               WHERE hour > last_missed_at - interval '1 hour' AND last_at >= last_missed_at
+               GROUP BY outcome) r),
+        'None was refused either, so check that Paddle''s destination is active and has the right URL.')
+    END
+  ], NULL) AS alarms,
+
+  CASE WHEN last_check_at >= as_of - interval '1 hour' THEN NULL
+       WHEN check_error IS NOT NULL THEN 'The last check against Paddle failed: ' || check_error
+       WHEN last_check_at IS NULL THEN
+         'No check against Paddle has finished yet. Run "paddle-ledger reconcile".'
+       ELSE 'The last check against Paddle is over an hour old. Run "paddle-ledger reconcile".'
+  END AS doubt
+  FROM figures
+)
+SELECT CASE WHEN alarms <> '{}' THEN 'attention' WHEN doubt IS NOT NULL THEN 'unverified' ELSE 'ok' END
+         AS verdict,
+       array_remove(alarms || doubt, NULL) AS reasons,
+       doubt IS NULL AS is_verified,
+       figures.*
+FROM figures, findings;
+`;
+}

@@ -1,0 +1,18 @@
+/** The moment so many minutes ago. */
+export const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
+
+/** Records a run against Paddle's API, by default a full one that has just passed. */
+export function recordCheck(ledger, fields = {}) {
+  const row = { kind: 'full', finished_at: minutesAgo(0), ...fields };
+  const places = Object.keys(row).map((_, index) => `$${index + 1}`);
+  return ledger.sql(
+    `INSERT INTO paddle.checks (${Object.keys(row).join()}) VALUES (${places.join()})`,
+    Object.values(row),
+  );
+}
+
+/** Records deliveries as the webhook app saves them. */
+export function recordDeliveries(ledger, outcome, count, at) {
+  const counts = JSON.stringify([{ outcome, count, last_at: at }]);
+  return ledger.sql('SELECT paddle.count_deliveries($1)', [counts]);
+}

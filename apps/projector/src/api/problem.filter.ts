@@ -29,7 +29,6 @@ export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const problem = problemOf(error, this.log);
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
     reply.code(problem.status).type('application/problem+json').send(problem);
   }
 }

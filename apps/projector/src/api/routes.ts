@@ -11,8 +11,8 @@ import {
 } from '@nestjs/swagger';
 import { targetConstructorToSchema } from 'class-validator-jsonschema';
 import { isObject } from '#domain/json';
+import { AdminGuard, SiteGuard } from '#infra/app/bearer.guard';
 import type { Caller } from '../admin/caller.js';
-import { AdminGuard, SiteGuard } from './bearer.guard.js';
 
 export const API_CALLER: Caller = { actor: 'api' };
 

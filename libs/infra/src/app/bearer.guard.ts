@@ -6,8 +6,8 @@ import {
   Injectable,
   UnauthorizedException,
 } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
-import { Settings } from '#infra/settings';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Settings } from '../settings.js';
 
 /** Compares in constant time. A token that is not set matches nothing. */
 export function isToken(offered: string | undefined, token: string | undefined): boolean {
@@ -27,7 +27,7 @@ export class AdminGuard implements CanActivate {
         "SITE_TOKEN opens only the site's routes. This needs ADMIN_TOKEN.",
       );
     }
-    throw unauthorized('ADMIN_TOKEN');
+    throw unauthorized(context, 'ADMIN_TOKEN');
   }
 }
 
@@ -39,7 +39,7 @@ export class SiteGuard implements CanActivate {
     const offered = bearerOf(context);
     const { SITE_TOKEN, ADMIN_TOKEN } = this.settings;
     if (isToken(offered, SITE_TOKEN) || isToken(offered, ADMIN_TOKEN)) return true;
-    throw unauthorized('SITE_TOKEN');
+    throw unauthorized(context, 'SITE_TOKEN');
   }
 }
 
@@ -48,7 +48,8 @@ function bearerOf(context: ExecutionContext): string | undefined {
   return /^Bearer +(\S+)$/i.exec(authorization)?.[1];
 }
 
-function unauthorized(setting: string): UnauthorizedException {
+function unauthorized(context: ExecutionContext, setting: string): UnauthorizedException {
+  context.switchToHttp().getResponse<FastifyReply>().header('www-authenticate', 'Bearer');
   return new UnauthorizedException(
     `Send "Authorization: Bearer" with the value of ${setting}. Without that setting this is closed.`,
   );

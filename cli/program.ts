@@ -5,6 +5,7 @@ import { addDatabase } from './commands/database.js';
 import { addDismiss } from './commands/dismiss.js';
 import { addExplain } from './commands/explain.js';
 import { addGrant } from './commands/grant.js';
+import { addLink } from './commands/link.js';
 import { addLists } from './commands/lists.js';
 import { addPermit } from './commands/permit.js';
 import { addReplay } from './commands/replay.js';
@@ -37,6 +38,7 @@ export function createProgram(): Command {
   program.commandsGroup('Mend:');
   addCatalog(program);
   addReplay(program);
+  addLink(program);
   addGrant(program);
   addDismiss(program);
 

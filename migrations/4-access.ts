@@ -79,7 +79,14 @@ CREATE TABLE paddle.changes (
 CREATE TABLE paddle.push_state (
   is_only_row     boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
   pushed_position bigint NOT NULL DEFAULT 0,
-  last_error      text
+  last_error      text,
+  failures        integer NOT NULL DEFAULT 0,
+  -- Until free_at, the holder of the lease is pushing, or a failed push waits for its retry.
+  lease_id        uuid,
+  free_at         timestamptz NOT NULL DEFAULT now(),
+  -- Keeps message ids apart where two installations share a receiver.
+  feed_id         uuid NOT NULL DEFAULT gen_random_uuid()
 );
+INSERT INTO paddle.push_state DEFAULT VALUES;
 `;
 }

@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { CqrsModule } from '@nestjs/cqrs';
 import { GrantHandler } from './accounts/grant.command.js';
+import { LinkCsvHandler } from './accounts/link-csv.command.js';
+import { LinkCustomDataHandler } from './accounts/link-custom-data.command.js';
 import { LinkHandler } from './accounts/link.command.js';
 import { RevokeHandler } from './accounts/revoke.command.js';
 import { UnlinkHandler } from './accounts/unlink.command.js';
@@ -33,6 +35,8 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
     DismissHandler,
     ExplainHandler,
     GrantHandler,
+    LinkCsvHandler,
+    LinkCustomDataHandler,
     LinkHandler,
     ListActionsHandler,
     ListAttentionHandler,

@@ -6,25 +6,35 @@ import { type RunningApp, startApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { createLog } from '#infra/log';
 import type { Settings } from '#infra/settings';
+import { AccountsController } from './accounts/accounts.controller.js';
+import { GrantExpiry } from './accounts/grant-expiry.js';
 import { configureApi } from './api/configure-api.js';
 import { ListsController } from './api/lists.controller.js';
+import { DismissalsController } from './attention/dismissals.controller.js';
 import { CatalogController } from './catalog/catalog.controller.js';
+import { Pusher } from './changes/pusher.js';
+import { ExplainController } from './explain/explain.controller.js';
 import { OperationsModule } from './operations.module.js';
 import { ProjectionController } from './projection/projection.controller.js';
 import { Projector } from './projection/projector.js';
+import { SiteController } from './site/site.controller.js';
 import { StatusController } from './status/status.controller.js';
 import { TallyUpkeep } from './status/tallies.js';
 
 @Module({
   imports: [OperationsModule],
   controllers: [
+    AccountsController,
     CatalogController,
+    DismissalsController,
+    ExplainController,
     HealthController,
     ListsController,
     ProjectionController,
+    SiteController,
     StatusController,
   ],
-  providers: [Projector, Readiness, TallyUpkeep],
+  providers: [GrantExpiry, Projector, Pusher, Readiness, TallyUpkeep],
 })
 class ProjectorModule {}
 

@@ -35,6 +35,10 @@ const PostgresUrl = Must(
 );
 const Host = Matches(/^[\w.:-]+$/, { message: '$property must be a host name or an IP address.' });
 const Token = Matches(/^[!-~]+$/, { message: '$property must be ASCII with no spaces.' });
+const SigningKey = Must(
+  '24 or more random bytes in base64, such as "whsec_$(openssl rand -base64 32)" gives',
+  (value: string) => /^(whsec_)?([A-Z\d+/]{4}){8,}([A-Z\d+/]{2}[A-Z\d+/=]=)?$/i.test(value),
+);
 
 /** Each property is named after its environment variable. */
 export class Settings {
@@ -65,7 +69,7 @@ export class Settings {
   @IsOptional() @HttpUrl PADDLE_API_URL?: string = undefined;
 
   @IsOptional() @HttpUrl CHANGES_URL?: string = undefined;
-  @IsOptional() @Token CHANGES_SECRET?: string = undefined;
+  @IsOptional() @SigningKey CHANGES_SECRET?: string = undefined;
 
   @lowerCase
   @IsIn(LOG_LEVELS, { message: `$property must be one of ${LOG_LEVELS.join(', ')}.` })

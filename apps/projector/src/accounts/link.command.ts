@@ -1,15 +1,22 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsOptional } from 'class-validator';
 import { Database } from '#infra/database/database';
+import { validate } from '#infra/validate';
 import { DryRunInput, IsId } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { IsSiteId } from './account-input.js';
-import { type LinkReport, writeLinks } from './write-links.js';
+import { type LinkReport, type WantedLink, writeLinks } from './write-links.js';
 
 export class LinkInput extends DryRunInput {
   @IsId() subscription_id!: string;
   @IsSiteId() account_id!: string;
   @IsOptional() @IsSiteId() resource?: string;
+}
+
+/** One link of a list, held to the same rules as one that is given by hand. */
+export function readLink(fields: object): WantedLink {
+  const { subscription_id, account_id, resource = null } = validate(LinkInput, fields);
+  return { subscription_id, account_id, resource };
 }
 
 /** Says whose a subscription is, whatever its checkout tokens say. */

@@ -27,7 +27,7 @@ export interface LinkEdit {
 export interface LinkReport {
   dry_run: boolean;
   edits: LinkEdit[];
-  /** How many were linked this way already. */
+  /** How many were left as they are. */
   unchanged: number;
 }
 

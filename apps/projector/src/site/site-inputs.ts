@@ -1,0 +1,23 @@
+import { Type } from 'class-transformer';
+import { IsInt, IsOptional, Max, Min } from 'class-validator';
+import { IsSiteId } from '../accounts/account-input.js';
+import { IsId } from '../admin/inputs.js';
+
+export class CustomerInput {
+  @IsId() customer_id!: string;
+}
+
+export class AccountInput {
+  @IsSiteId() account_id!: string;
+  @IsOptional() @IsSiteId() resource?: string;
+}
+
+export class EntitlementsInput extends AccountInput {
+  @IsOptional() @IsSiteId() plan?: string;
+}
+
+export class ChangesInput {
+  @Type(() => Number) @IsOptional() @Max(Number.MAX_SAFE_INTEGER) @Min(0) @IsInt() after: number =
+    0;
+  @Type(() => Number) @IsOptional() @Max(10_000) @Min(1) @IsInt() limit: number = 100;
+}

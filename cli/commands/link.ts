@@ -1,0 +1,87 @@
+import { type Command, Option } from 'commander';
+import { InvalidInput } from '#infra/errors';
+import { readText } from '#infra/read-text';
+import { LinkCsv } from '#projector/accounts/link-csv.command';
+import { LinkCustomData } from '#projector/accounts/link-custom-data.command';
+import { Link } from '#projector/accounts/link.command';
+import { Unlink } from '#projector/accounts/unlink.command';
+import type { LinkReport } from '#projector/accounts/write-links';
+import type { Caller } from '#projector/admin/caller';
+import { run } from '../context.js';
+import { count, type JsonOption, print, printTable, report } from '../output.js';
+import { nameOf } from '../print-accounts.js';
+
+interface LinkOptions extends JsonOption {
+  resource?: string;
+  file?: string;
+  fromCustomData?: string;
+  resourceKey?: string;
+  dryRun?: boolean;
+}
+
+const MAX_ROWS = 50;
+
+export function addLink(program: Command): void {
+  program
+    .command('link [subscription_id] [account_id]')
+    .description('say whose a subscription is, by hand or in bulk')
+    .addOption(
+      new Option('--resource <resource>', 'one resource of the account').conflicts([
+        'file',
+        'fromCustomData',
+      ]),
+    )
+    .option('--file <csv>', 'with the columns subscription_id, account_id and optionally resource')
+    .option('--from-custom-data <key>', 'link those with no account by this key of custom_data')
+    .option('--resource-key <key>', 'with --from-custom-data, the key of the resource')
+    .option('--dry-run', 'only say what would change')
+    .option('--json', 'print JSON')
+    .action(async (id: string | undefined, account: string | undefined, options: LinkOptions) => {
+      report(options, await run((caller) => linkOf(id, account, options, caller)), printLinks);
+    });
+
+  program
+    .command('unlink <subscription_id>')
+    .description('say that a subscription belongs to no account')
+    .option('--dry-run', 'only say what would change')
+    .option('--json', 'print JSON')
+    .action(async (subscription_id: string, options: LinkOptions) => {
+      const input = { subscription_id, dry_run: options.dryRun };
+      report(options, await run((caller) => new Unlink(input, caller)), printLinks);
+    });
+}
+
+function linkOf(
+  subscription_id: string | undefined,
+  account_id: string | undefined,
+  { resource, file, fromCustomData: key, resourceKey: resource_key, dryRun: dry_run }: LinkOptions,
+  caller: Caller,
+): Link | LinkCsv | LinkCustomData {
+  const ways = [subscription_id, file, key].filter((way) => way !== undefined);
+  if (ways.length !== 1 || (resource_key && !key)) {
+    throw new InvalidInput(
+      'Give one of: SUBSCRIPTION_ID ACCOUNT_ID [--resource R], --file CSV, ' +
+        '--from-custom-data KEY [--resource-key KEY].',
+    );
+  }
+  if (file !== undefined) return new LinkCsv({ csv: readText(file), dry_run }, caller);
+  if (key !== undefined) return new LinkCustomData({ key, resource_key, dry_run }, caller);
+  return new Link({ subscription_id, account_id, resource, dry_run }, caller);
+}
+
+function printLinks({ dry_run, edits, unchanged }: LinkReport): void {
+  // Those that are taken from an account come first.
+  const rows = [...edits.filter((edit) => edit.from), ...edits.filter((edit) => !edit.from)]
+    .slice(0, MAX_ROWS)
+    .map((edit) => [
+      edit.subscription_id,
+      edit.customer_id,
+      edit.plans,
+      nameOf(edit.from),
+      nameOf(edit.to),
+    ]);
+  if (rows.length > 0) printTable(['SUBSCRIPTION', 'CUSTOMER', 'PLANS', 'FROM', 'TO'], rows);
+  if (edits.length > MAX_ROWS) print(`And ${edits.length - MAX_ROWS} more. --json lists them all.`);
+  const changed = `${dry_run ? 'Would change' : 'Changed'} ${count(edits.length, 'link')}.`;
+  print(unchanged > 0 ? `${changed} Left ${count(unchanged, 'subscription')} alone.` : changed);
+}

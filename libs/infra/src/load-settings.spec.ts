@@ -1,0 +1,36 @@
+import { expect, it } from '@jest/globals';
+import { scratchFile } from '../../../test/support/clean-up.js';
+import { loadSettings } from './load-settings.js';
+
+it('has safe defaults, and takes an empty variable as unset', () => {
+  expect(loadSettings({ PORT: '', ADMIN_TOKEN: ' ' })).toMatchObject({
+    PADDLE_ENVIRONMENT: 'sandbox',
+    PORT: 8080,
+    ADMIN_HOST: '127.0.0.1',
+    ADMIN_TOKEN: undefined,
+    PADDLE_WEBHOOK_SECRET: undefined,
+    SIGNATURE_TOLERANCE_SECONDS: 300,
+  });
+});
+
+it('reads a secret from its file, as an editor saves it', () => {
+  const file = scratchFile('secret', '\ufeffa+b/c, second\r\n');
+  expect(loadSettings({ PADDLE_WEBHOOK_SECRET_FILE: file }).PADDLE_WEBHOOK_SECRET).toEqual([
+    'a+b/c',
+    'second',
+  ]);
+});
+
+it.each([
+  [{ PORT: '80a' }, 'PORT must be a whole number'],
+  [{ PADDLE_ENVIRONMENT: 'live' }, 'PADDLE_ENVIRONMENT must be sandbox or production'],
+  [{ DATABASE_URL: 'postgres://localhost/site' }, 'PADDLE_ENVIRONMENT is required'],
+  [{ DATABASE_URL: 'mysql://u:hunter2@localhost/site' }, 'DATABASE_URL must be'],
+  [{ PADDLE_WEBHOOK_SECRET: ',' }, 'PADDLE_WEBHOOK_SECRET must hold'],
+  [{ ADMIN_TOKEN: 'hunter2', ADMIN_TOKEN_FILE: 'token' }, 'both set'],
+  [{ ADMIN_TOKEN: 'hunter2', SITE_TOKEN: 'hunter2' }, 'must differ'],
+  [{ SITE_TOKEN_FILE: 'no-such-file' }, 'SITE_TOKEN_FILE: Cannot read no-such-file'],
+])('refuses %j by name, and repeats no secret', (variables, message) => {
+  expect(() => loadSettings(variables)).toThrow(message);
+  expect(() => loadSettings(variables)).not.toThrow('hunter2');
+});

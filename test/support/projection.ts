@@ -1,0 +1,19 @@
+const TABLES = [
+  'subscriptions',
+  'subscription_items',
+  'account_plans',
+  'adjustments',
+  'flags',
+  'outcomes',
+];
+const VIEWS = ['event_states', 'customer_access', 'entitlements', 'attention'];
+
+/** Everything that is derived, by relation, in a fixed order. */
+export async function projectionOf({ sql }) {
+  const rowsOf = (name) => sql(`SELECT * FROM paddle.${name} r ORDER BY r::text COLLATE "C"`);
+  const entries = [...TABLES, ...VIEWS].map(async (name) => [name, await rowsOf(name)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+export const wipeProjection = ({ sql }) =>
+  sql(TABLES.map((name) => `DELETE FROM paddle.${name}`).join(';'));

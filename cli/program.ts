@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { addCatalog } from './commands/catalog.js';
 import { addDatabase } from './commands/database.js';
 import { addDismiss } from './commands/dismiss.js';
+import { addErasure } from './commands/erasure.js';
 import { addExplain } from './commands/explain.js';
 import { addGrant } from './commands/grant.js';
 import { addLink } from './commands/link.js';
@@ -41,6 +42,9 @@ export function createProgram(): Command {
   addLink(program);
   addGrant(program);
   addDismiss(program);
+
+  program.commandsGroup('Personal data:');
+  addErasure(program);
 
   return program;
 }

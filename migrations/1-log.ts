@@ -33,7 +33,10 @@ DO $$ BEGIN
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
 
-CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON paddle.events
+-- A body has one exception, erasure, and so a trigger of its own in that migration.
+CREATE TRIGGER append_only
+  BEFORE UPDATE OF event_id, event_type, entity_id, occurred_at, received_at, source
+  OR DELETE OR TRUNCATE ON paddle.events
   FOR EACH STATEMENT EXECUTE FUNCTION paddle.refuse_change();
 
 -- Entities that must be refolded. New events take the live lane, and an admin's changes the

@@ -6,6 +6,7 @@ import { Attention1798761600005 } from './5-attention.js';
 import { Operations1798761600006 } from './6-operations.js';
 import { Tallies1798761600007 } from './7-tallies.js';
 import { Status1798761600008 } from './8-status.js';
+import { Erasure1798761600009 } from './9-erasure.js';
 
 /** TypeORM orders migrations by the timestamp that ends each class name. */
 export const MIGRATIONS = [
@@ -17,4 +18,5 @@ export const MIGRATIONS = [
   Operations1798761600006,
   Tallies1798761600007,
   Status1798761600008,
+  Erasure1798761600009,
 ];

@@ -15,6 +15,8 @@ import { CatalogEditor } from './catalog/catalog-editor.js';
 import { MapPriceHandler } from './catalog/map-price.command.js';
 import { ShowCatalogHandler } from './catalog/show-catalog.query.js';
 import { UnmapPriceHandler } from './catalog/unmap-price.command.js';
+import { EraseHandler } from './erasure/erase.command.js';
+import { ExportLogHandler } from './erasure/export-log.query.js';
 import { ListEventsHandler } from './events/list-events.query.js';
 import { ShowEventHandler } from './events/show-event.query.js';
 import { ExplainHandler } from './explain/explain.query.js';
@@ -38,6 +40,8 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
     LinkCsvHandler,
     LinkCustomDataHandler,
     LinkHandler,
+    EraseHandler,
+    ExportLogHandler,
     ListActionsHandler,
     ListAttentionHandler,
     ListEventsHandler,

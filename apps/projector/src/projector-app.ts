@@ -13,6 +13,7 @@ import { ListsController } from './api/lists.controller.js';
 import { DismissalsController } from './attention/dismissals.controller.js';
 import { CatalogController } from './catalog/catalog.controller.js';
 import { Pusher } from './changes/pusher.js';
+import { ErasureController } from './erasure/erasure.controller.js';
 import { ExplainController } from './explain/explain.controller.js';
 import { OperationsModule } from './operations.module.js';
 import { ProjectionController } from './projection/projection.controller.js';
@@ -27,6 +28,7 @@ import { TallyUpkeep } from './status/tallies.js';
     AccountsController,
     CatalogController,
     DismissalsController,
+    ErasureController,
     ExplainController,
     HealthController,
     ListsController,

@@ -8,6 +8,7 @@ import type { Sql } from '#infra/database/connection';
 
 interface Row {
   environment: Environment | null;
+  has_erasures: boolean;
   catalog: [string, string][];
   tokens: [string, Account][];
   links: [string, Account | null][];
@@ -16,6 +17,7 @@ interface Row {
 const ACCOUNT = "json_build_object('account_id', account_id, 'resource', resource)";
 const RECORDS = `
   SELECT (SELECT environment FROM paddle.installation),
+    EXISTS (SELECT FROM paddle.erasures) AS has_erasures,
     (SELECT coalesce(json_agg(json_build_array(paddle_id, plan)), '[]')
      FROM paddle.catalog WHERE paddle_id = ANY (ARRAY(SELECT unnest($1::text[])))) AS catalog,
     (SELECT coalesce(json_agg(json_build_array(token, ${ACCOUNT})), '[]')
@@ -28,7 +30,7 @@ const RECORDS = `
 export async function readSellerRecords(
   sql: Sql,
   events: readonly LedgerEvent[],
-): Promise<SellerRecords> {
+): Promise<SellerRecords & { hasErasures: boolean }> {
   const relevant = ofKind(events, 'subscription');
   const [row] = await sql.query<Row>(RECORDS, [
     catalogIdsOf(relevant),
@@ -40,5 +42,6 @@ export async function readSellerRecords(
     catalog: new Map(row?.catalog),
     tokens: new Map(row?.tokens),
     links: new Map(row?.links),
+    hasErasures: row?.has_erasures ?? false,
   };
 }

@@ -4,6 +4,7 @@ import { parseInstant } from '#domain/instant';
 import { asObject } from '#domain/json';
 import type { Subscription } from '#domain/subscription';
 import type { Connection } from '#infra/database/connection';
+import { redactErased } from '../erasure/redact-erased.js';
 import { DERIVED_TABLES, SUBSCRIPTIONS } from './derived-tables.js';
 import { readHistories } from './read-histories.js';
 import { readSellerRecords } from './read-seller-records.js';
@@ -32,6 +33,10 @@ export async function refold(
   const histories = await readHistories(tx, entityIds, fromBodies);
   const events = [...histories.values()].flat();
   const records = await readSellerRecords(tx, events);
+  if (records.hasErasures && !isDryRun && (await redactErased(tx, events))) {
+    return refold(tx, entityIds, { fromBodies });
+  }
+
   const folds = new Map<string, Folded>();
   for (const [id, history] of histories) folds.set(id, fold(history, records));
 

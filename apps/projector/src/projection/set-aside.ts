@@ -1,19 +1,28 @@
-import type { Sql } from '#infra/database/connection';
+import type { Connection, Sql } from '#infra/database/connection';
 import { Contended } from '#infra/database/faults';
 import { messageOf } from '#infra/errors';
+import { redactErased } from '../erasure/redact-erased.js';
+import { readHistories } from './read-histories.js';
 
 /**
  * Deals with an entity that could not be stored, so that it delays no other.
  * A row that the site has locked is tried again soon. Anything else is flagged for an admin.
  */
-export async function setAside(tx: Sql, entityId: string, error: unknown): Promise<void> {
+export async function setAside(tx: Connection, entityId: string, error: unknown): Promise<void> {
+  await (error instanceof Contended ? postpone(tx, entityId) : giveUp(tx, entityId, error));
   // Whoever takes it up next starts from the bodies.
   await tx.query(
     `UPDATE paddle.outcomes SET facts = NULL
      WHERE event_id = ANY (ARRAY(SELECT event_id FROM paddle.events WHERE entity_id = $1))`,
     [entityId],
   );
-  await (error instanceof Contended ? postpone(tx, entityId) : flag(tx, entityId, error));
+}
+
+/** No refold will follow, and an erased customer's data must not stay for want of one. */
+async function giveUp(tx: Connection, entityId: string, error: unknown): Promise<void> {
+  const events = (await readHistories(tx, [entityId], false)).get(entityId) ?? [];
+  while (await redactErased(tx, events));
+  await flag(tx, entityId, error);
 }
 
 function postpone(tx: Sql, entityId: string): Promise<unknown> {

@@ -1,0 +1,59 @@
+import type { Envelope, Source } from '#domain/envelope';
+import { customerIdOf, readFacts } from '#domain/event';
+import { entitiesNamedIn, ownerOf } from '#domain/redact';
+import type { Database } from '#infra/database/database';
+import { NotFound } from '#infra/errors';
+
+export interface CustomerEvent extends Envelope {
+  is_redacted: boolean;
+}
+
+export interface CustomerEvents {
+  events: CustomerEvent[];
+  /** The customer, and every entity that one of the events names as theirs. */
+  entityIds: string[];
+}
+
+/** An event that the projector has not read yet has only its body to say whose it is. */
+const CANDIDATES = `
+  SELECT DISTINCT e.entity_id FROM paddle.events e LEFT JOIN paddle.outcomes o USING (event_id)
+  WHERE CASE WHEN o.facts IS NULL THEN position(convert_to($1, 'UTF8') IN e.body) > 0
+             ELSE o.customer_id = $1 END`;
+
+const HISTORIES = `
+  SELECT event_id, event_type, entity_id, occurred_at, source, body,
+         EXISTS (SELECT FROM paddle.redactions r WHERE r.event_id = e.event_id) AS is_redacted
+  FROM paddle.events e WHERE entity_id = ANY ($1)`;
+
+type Row = CustomerEvent & { source: Source; body: Buffer };
+
+/** The events that name this customer, and those that name none but are about something of theirs. */
+export function findCustomerEvents(
+  database: Database,
+  customerId: string,
+): Promise<CustomerEvents> {
+  return database.transaction(
+    async (tx) => {
+      const theirs = new Set<string>();
+      const events = new Map<string, CustomerEvent>();
+      const take = ({ body, source, ...event }: Row): void => {
+        const text = body.toString();
+        const read = { ...event, source, facts: readFacts(event.event_type, source, text) };
+        if (customerIdOf(read) !== customerId && !theirs.has(ownerOf(read))) return;
+        events.set(event.event_id, event);
+        for (const id of [customerId, event.entity_id, ...entitiesNamedIn(text)]) theirs.add(id);
+      };
+
+      const candidates = await tx.query<{ entity_id: string }>(CANDIDATES, [customerId]);
+      for (let known = -1; known < theirs.size;) {
+        known = theirs.size;
+        await tx.each(HISTORIES, [[...candidates.map((row) => row.entity_id), ...theirs]], take);
+      }
+      if (events.size === 0) {
+        throw new NotFound(`The log has no event of customer ${customerId}. Check the id.`);
+      }
+      return { events: [...events.values()], entityIds: [...theirs] };
+    },
+    { isReadOnly: true },
+  );
+}

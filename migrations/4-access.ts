@@ -75,7 +75,7 @@ CREATE TABLE paddle.changes (
   previous           jsonb
 );
 
--- How far the feed has been pushed to CHANGES_URL.
+-- How far the feed has been pushed to CHANGES_URL. With no row, push was never set up.
 CREATE TABLE paddle.push_state (
   is_only_row     boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
   pushed_position bigint NOT NULL DEFAULT 0,
@@ -87,6 +87,5 @@ CREATE TABLE paddle.push_state (
   -- Keeps message ids apart where two installations share a receiver.
   feed_id         uuid NOT NULL DEFAULT gen_random_uuid()
 );
-INSERT INTO paddle.push_state DEFAULT VALUES;
 `;
 }

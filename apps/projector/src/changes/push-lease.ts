@@ -15,7 +15,11 @@ const LAST_RETRY_MS = 60_000;
 /** Gives nothing while another projector pushes, a retry is not due, or nothing waits. */
 export async function takeLease(sql: Sql, durationMs: number): Promise<Lease | undefined> {
   const [lease] = await sql.query<Lease>(
-    `UPDATE paddle.push_state
+    `WITH set_up AS (
+       INSERT INTO paddle.push_state SELECT WHERE NOT EXISTS (SELECT FROM paddle.push_state)
+       ON CONFLICT DO NOTHING
+     )
+     UPDATE paddle.push_state
      SET lease_id = gen_random_uuid(), free_at = now() + $1 * interval '1 millisecond'
      WHERE free_at <= now() AND pushed_position < (SELECT max(position) FROM paddle.changes)
      RETURNING lease_id, feed_id, pushed_position, failures, last_error`,

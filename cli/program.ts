@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addCatalog } from './commands/catalog.js';
 import { addDatabase } from './commands/database.js';
+import { addDemo } from './commands/demo.js';
 import { addDismiss } from './commands/dismiss.js';
 import { addErasure } from './commands/erasure.js';
 import { addExplain } from './commands/explain.js';
@@ -9,6 +10,7 @@ import { addGrant } from './commands/grant.js';
 import { addLink } from './commands/link.js';
 import { addLists } from './commands/lists.js';
 import { addPermit } from './commands/permit.js';
+import { addReconcile } from './commands/reconcile.js';
 import { addReplay } from './commands/replay.js';
 import { addSend } from './commands/send.js';
 import { addStart } from './commands/start.js';
@@ -27,6 +29,7 @@ export function createProgram(): Command {
 
   program.commandsGroup('Run:');
   addStart(program);
+  addDemo(program);
   addSend(program);
   addDatabase(program);
   addPermit(program);
@@ -39,6 +42,7 @@ export function createProgram(): Command {
   program.commandsGroup('Mend:');
   addCatalog(program);
   addReplay(program);
+  addReconcile(program);
   addLink(program);
   addGrant(program);
   addDismiss(program);

@@ -23,6 +23,9 @@ import { ExplainHandler } from './explain/explain.query.js';
 import { RelabelHandler } from './projection/relabel.command.js';
 import { ReplayHandler } from './projection/replay.command.js';
 import { ReprojectHandler } from './projection/reproject.command.js';
+import { ImportHandler } from './reconciliation/import.command.js';
+import { ReconcileHandler } from './reconciliation/reconcile.command.js';
+import { Runner } from './reconciliation/runner.js';
 import { PermitHandler } from './roles/permit.command.js';
 import { ShowActivityHandler } from './status/show-activity.query.js';
 import { ShowStatusHandler } from './status/show-status.query.js';
@@ -37,6 +40,7 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
     DismissHandler,
     ExplainHandler,
     GrantHandler,
+    ImportHandler,
     LinkCsvHandler,
     LinkCustomDataHandler,
     LinkHandler,
@@ -49,10 +53,12 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
     MapPriceHandler,
     Operations,
     PermitHandler,
+    ReconcileHandler,
     RelabelHandler,
     ReplayHandler,
     ReprojectHandler,
     RevokeHandler,
+    Runner,
     ShowActivityHandler,
     ShowCatalogHandler,
     ShowEventHandler,
@@ -60,6 +66,6 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
     UnlinkHandler,
     UnmapPriceHandler,
   ],
-  exports: [Operations],
+  exports: [Operations, Runner],
 })
 export class OperationsModule {}

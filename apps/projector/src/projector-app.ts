@@ -18,6 +18,8 @@ import { ExplainController } from './explain/explain.controller.js';
 import { OperationsModule } from './operations.module.js';
 import { ProjectionController } from './projection/projection.controller.js';
 import { Projector } from './projection/projector.js';
+import { ReconciliationController } from './reconciliation/reconciliation.controller.js';
+import { ReconciliationSchedule } from './reconciliation/schedule.js';
 import { SiteController } from './site/site.controller.js';
 import { StatusController } from './status/status.controller.js';
 import { TallyUpkeep } from './status/tallies.js';
@@ -33,10 +35,11 @@ import { TallyUpkeep } from './status/tallies.js';
     HealthController,
     ListsController,
     ProjectionController,
+    ReconciliationController,
     SiteController,
     StatusController,
   ],
-  providers: [GrantExpiry, Projector, Pusher, Readiness, TallyUpkeep],
+  providers: [GrantExpiry, Projector, Pusher, Readiness, ReconciliationSchedule, TallyUpkeep],
 })
 class ProjectorModule {}
 

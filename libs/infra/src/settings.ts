@@ -67,6 +67,7 @@ export class Settings {
 
   @IsOptional() @Token PADDLE_API_KEY?: string = undefined;
   @IsOptional() @HttpUrl PADDLE_API_URL?: string = undefined;
+  @Type(() => Number) @WholeNumber(1, 60_000) PADDLE_API_REQUESTS_PER_MINUTE: number = 60;
 
   @IsOptional() @HttpUrl CHANGES_URL?: string = undefined;
   @IsOptional() @SigningKey CHANGES_SECRET?: string = undefined;

@@ -13,7 +13,11 @@ export function validate<T extends object>(shape: new () => T, input: unknown): 
     throw new InvalidInput(`The input is nested deeper than ${MAX_DEPTH} levels.`);
   }
   const instance = plainToInstance(shape, input, { exposeUnsetFields: false });
-  const errors = validateSync(instance, { whitelist: true, forbidNonWhitelisted: true });
+  const errors = validateSync(instance, {
+    whitelist: true,
+    forbidNonWhitelisted: true,
+    forbidUnknownValues: false,
+  });
   if (errors.length > 0) throw invalidInput(errors);
   return instance;
 }

@@ -4,6 +4,7 @@ import type { FastifyError, FastifyReply } from 'fastify';
 import { DatabaseUnavailable } from '#infra/database/faults';
 import { InvalidInput, messageOf, NotFound, Refused, UserError } from '#infra/errors';
 import { Log } from '#infra/log';
+import { PaddleApiError } from '#infra/paddle/api-error';
 
 /** RFC 9457 problem details. */
 export interface Problem {
@@ -36,6 +37,7 @@ export class ProblemFilter implements ExceptionFilter {
 function statusOf(error: unknown): number {
   if (error instanceof InvalidInput) return 400;
   if (error instanceof NotFound) return 404;
+  if (error instanceof PaddleApiError) return 502;
   if (error instanceof UserError) return 409;
   if (error instanceof DatabaseUnavailable) return 503;
   if (error instanceof HttpException) return error.getStatus();

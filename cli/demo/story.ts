@@ -1,0 +1,91 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { RunningApp } from '#infra/app/start-app';
+import { Database } from '#infra/database/database';
+import { Settings } from '#infra/settings';
+import type { Caller } from '#projector/admin/caller';
+import { Operations } from '#projector/admin/operations';
+import { ListAttention } from '#projector/attention/list-attention.query';
+import { MapPrice } from '#projector/catalog/map-price.command';
+import { Reconcile } from '#projector/reconciliation/reconcile.command';
+import { serveApi, type SimulatedApi } from '#simulator/api';
+import { deliver } from '#simulator/deliver';
+import { CATALOG } from '#simulator/prices';
+import { Simulation } from '#simulator/simulation';
+import { count, print } from '../output.js';
+
+const SUBSCRIPTIONS = 200;
+const CALLER: Caller = { actor: 'cli' };
+
+/** Three months of a small directory site, with a webhook that loses some of its events. */
+export class Story {
+  private readonly ending = new AbortController();
+  private api?: SimulatedApi;
+
+  async tell(webhook: RunningApp, projector: RunningApp): Promise<void> {
+    const operations = projector.app.get(Operations);
+    const settings = projector.app.get(Settings);
+    const database = projector.app.get(Database);
+
+    for (const [paddle_id, plan] of Object.entries(CATALOG)) {
+      await operations.run(new MapPrice({ paddle_id, plan }, CALLER));
+    }
+    const tokens = await database.query<{ token: string }>(
+      "SELECT paddle.checkout_token('account-' || n) AS token FROM generate_series(1, $1) n",
+      [SUBSCRIPTIONS],
+    );
+    const simulation = new Simulation({
+      subscriptions: SUBSCRIPTIONS,
+      periods: 3,
+      mix: 'everything',
+      tokenFor: (number) => tokens[number]?.token,
+    });
+
+    const { acknowledged, dropped } = await deliver(simulation.events(), {
+      urls: [`${webhook.url}/paddle/webhook`],
+      secret: settings.PADDLE_WEBHOOK_SECRET![0]!,
+      drop: 0.03,
+      repeat: 0.1,
+      shuffle: 500,
+      signal: this.ending.signal,
+    });
+    while ((await database.query('SELECT FROM paddle.queue LIMIT 1')).length > 0) await delay(50);
+    print(
+      '',
+      `1. A simulated Paddle sent three months of ${count(SUBSCRIPTIONS, 'subscription')}: ` +
+        `${count(acknowledged, 'webhook')},`,
+      `   repeated and out of order. It lost ${count(dropped, 'event')} on the way.`,
+    );
+
+    // The key comes only now, or the schedule would have fetched the events ahead of their webhooks.
+    this.api = await serveApi(simulation, { retentionDays: 91 });
+    this.ending.signal.throwIfAborted();
+    Object.assign(settings, { PADDLE_API_URL: this.api.url, PADDLE_API_KEY: this.api.key });
+    const { events_missed, shifts } = await operations.run(new Reconcile({}, CALLER));
+    print(
+      `2. "reconcile" asked Paddle's API, and found the ${events_missed} that were about a ` +
+        'subscription or a refund.',
+      `   That corrected the access of ${count(shifts.length, 'subscription')}.`,
+    );
+
+    const { data } = await operations.run(new ListAttention({ kind: 'unmapped_price' }));
+    for (const { subject } of data) {
+      print(
+        `3. The seller made a new price, ${subject}, and forgot to give it a plan. Its buyers`,
+        `   keep the plan they had. The price waits in the console, under "Needs attention".`,
+      );
+    }
+    print(
+      '',
+      `Console:      ${projector.url}`,
+      `Admin token:  ${settings.ADMIN_TOKEN}`,
+      `Database:     ${database.url}`,
+      '',
+      'Ctrl-C stops the demo and removes its data.',
+    );
+  }
+
+  async end(): Promise<void> {
+    this.ending.abort();
+    await this.api?.close();
+  }
+}

@@ -1,0 +1,89 @@
+import { describe, expect, it } from '@jest/globals';
+import { Reproject } from '#projector/projection/reproject.command';
+import { Import } from '#projector/reconciliation/import.command';
+import { FULL_CATALOG } from '#simulator/prices';
+import { Simulation } from '#simulator/simulation';
+import { update } from './support/events.js';
+import { CALLER, startLedger } from './support/ledger.js';
+import { daysAgo, projectionOf, startPaddle } from './support/paddle.js';
+
+const importAll = (ledger) => ledger.run(new Import({}, CALLER));
+
+async function start(held, { catalog, ...options } = {}) {
+  const { settings } = await startPaddle(held, options);
+  return startLedger({ settings, catalog, projectors: 0 });
+}
+
+describe('import', () => {
+  it('scenario 29: brings a quiet annual subscription and a canceled one', async () => {
+    const items = [{ priceId: 'pri_p', interval: 'year' }];
+    const annual = update(daysAgo(200), 'active', { items, periodEnd: daysAgo(-165) });
+    const canceled = update(daysAgo(120), 'canceled', { id: 'sub_2' });
+    const ledger = await start({ subscriptions: [annual.data, canceled.data] });
+
+    expect(await importAll(ledger)).toMatchObject({ subscriptions_listed: 2, appended: 2 });
+    expect(await ledger.subscription()).toMatchObject({ is_entitled: true, plans: ['pro'] });
+    expect(await ledger.subscription('sub_2')).toMatchObject({ status: 'canceled' });
+    expect(await ledger.attention()).toEqual([]);
+  });
+
+  it('scenario 29: never overrides an event that came while the page was on its way', async () => {
+    const newer = update(daysAgo(1), 'paused');
+    const fault = () => ledger.send(newer);
+    const ledger = await start({ subscriptions: [update(daysAgo(2)).data] }, { fault });
+
+    await importAll(ledger);
+    expect(await ledger.subscription()).toMatchObject({
+      status: 'paused',
+      last_event_id: newer.event_id,
+    });
+  });
+
+  it('loads all five statuses with no projector, and appends nothing when run again', async () => {
+    const simulation = new Simulation({ subscriptions: 450 });
+    const ledger = await start(simulation, { catalog: FULL_CATALOG });
+    const steps = [];
+    await ledger.run(new Import({}, { ...CALLER, onProgress: (...step) => steps.push(step) }));
+
+    const projection = await projectionOf(ledger.sql);
+    expect(projection).toEqual([...simulation.truth(FULL_CATALOG)]);
+    expect(new Set(projection.map((row) => row.status)).size).toBe(5);
+    expect(steps).toEqual([200, 400, 450].map((done) => ['Importing', done, 450]));
+    expect(await ledger.sql('SELECT FROM paddle.queue')).toEqual([]);
+    expect((await ledger.run(new Reproject({ dry_run: true }, CALLER))).differing).toEqual([]);
+
+    const again = await ledger.cli('import');
+    expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('Logged 0 new') });
+    const stored = await ledger.sql(`
+      SELECT source, count(*), bool_or(convert_from(body, 'UTF8') ~ 'management_urls|portal') AS leaks
+      FROM paddle.events GROUP BY source`);
+    expect(stored).toEqual([{ source: 'snapshot', count: 450, leaks: false }]);
+  });
+
+  it('flags a subscription that it cannot read, and loads the others', async () => {
+    const events = [update(1, 'hibernating'), update(1, 'active', { id: 'sub_2' })];
+    const ledger = await start({ subscriptions: events.map((event) => event.data) });
+
+    expect(await importAll(ledger)).toMatchObject({ appended: 2, subscriptions_held: 1 });
+    expect(await ledger.attention()).toEqual([expect.stringMatching(/^failed_event snap_/)]);
+  });
+
+  it('says that it needs a key', async () => {
+    const ledger = await startLedger({ projectors: 0 });
+    expect(await ledger.cli('import')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('PADDLE_API_KEY is not set'),
+    });
+  });
+
+  it('runs over HTTP, for admins, and refuses an option that it does not have', async () => {
+    const { settings } = await startPaddle({ subscriptions: [update(1).data] });
+    const ledger = await startLedger({ settings });
+    expect((await ledger.api('POST', 'imports', { token: null })).code).toBe(401);
+    expect((await ledger.api('POST', 'imports?dry_run=true')).code).toBe(400);
+    expect(await ledger.api('POST', 'imports')).toMatchObject({
+      code: 200,
+      body: { subscriptions_listed: 1, subscriptions_held: 1 },
+    });
+  });
+});

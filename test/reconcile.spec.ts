@@ -1,0 +1,182 @@
+import { describe, expect, it } from '@jest/globals';
+import { Reconcile } from '#projector/reconciliation/reconcile.command';
+import { deliver } from '#simulator/deliver';
+import { adjustment } from '#simulator/payloads';
+import { CATALOG, FULL_CATALOG } from '#simulator/prices';
+import { Simulation } from '#simulator/simulation';
+import { event, update } from './support/events.js';
+import { CALLER, SECRET, startLedger, startTestApp } from './support/ledger.js';
+import { daysAgo, minutesAgo, projectionOf, startPaddle } from './support/paddle.js';
+
+/** The projector has no key, so that its schedule does not get there first. */
+async function start(held, { catalog, ...options } = {}) {
+  const paddle = await startPaddle(held, options);
+  const ledger = await startLedger({ settings: paddle.settings, catalog, projectors: 0 });
+  await startTestApp('projector', { ...ledger.variables, PADDLE_API_KEY: '' });
+  const reconcile = (input = {}) => ledger.run(new Reconcile(input, CALLER));
+  return { ...ledger, paddle, reconcile };
+}
+
+describe('reconcile', () => {
+  it.each([
+    ['still lists it', 90, { events_missed: 1, repaired: 0 }],
+    ['no longer lists it', 1, { events_missed: 0, repaired: 1 }],
+  ])('scenario 28: ends access after a lost cancellation, when Paddle %s', async (...row) => {
+    const [, retentionDays, figures] = row;
+    const period = { periodEnd: daysAgo(3) };
+    const cancellation = update(daysAgo(3), 'canceled');
+    const held = { events: [cancellation], subscriptions: [cancellation.data] };
+    const ledger = await start(held, { retentionDays });
+
+    await ledger.deliver(update(daysAgo(33), 'active', period));
+    expect(await ledger.attention()).toEqual(['overdue sub_1']);
+    expect(await ledger.subscription()).toMatchObject({ is_entitled: true });
+
+    expect(await ledger.reconcile()).toMatchObject({
+      ...figures,
+      shifts: [{ subscription_id: 'sub_1', access: 'lost', lost_plans: ['pro'] }],
+    });
+    await ledger.deliver(update(daysAgo(10), 'active', period));
+    expect(await ledger.subscription()).toMatchObject({ status: 'canceled', is_entitled: false });
+    expect(await ledger.attention()).toEqual([]);
+  });
+
+  const faults = { 2: 'rate_limit', 5: 'server_error', 6: 'html_error', 9: 'cut_connection' };
+  it.each([
+    ['Paddle keeps them', CATALOG, {}],
+    ['the API keeps failing', CATALOG, { fault: ({ number }) => faults[number % 15] }],
+    // Held plans follow from history, which a snapshot cannot bring back.
+    ['they are older than Paddle keeps', FULL_CATALOG, { retentionDays: 10 }],
+  ])(
+    'makes 2,000 subscriptions true after a tenth of the events were lost, when %s',
+    async (_, catalog, options) => {
+      const simulation = new Simulation({ subscriptions: 2000, periods: 3, periodDays: 25 });
+      const truth = [...simulation.truth(catalog)];
+      const ledger = await start(simulation, { catalog, ...options });
+      const urls = [`${ledger.webhook.url}/paddle/webhook`];
+      const mishaps = { drop: 0.1, repeat: 0.1, shuffle: 3000, connections: 64 };
+      const { dropped } = await deliver(simulation.events(), { urls, secret: SECRET, ...mishaps });
+      await ledger.settled();
+      expect(await projectionOf(ledger.sql)).not.toEqual(truth);
+
+      const result = await ledger.reconcile();
+      expect(await projectionOf(ledger.sql)).toEqual(truth);
+      expect(result).toMatchObject({ subscriptions_listed: 2000, subscriptions_held: 2000 });
+      if (options.retentionDays) expect(result.repaired).toBeGreaterThan(50);
+      else expect(result).toMatchObject({ events_missed: dropped, repaired: 0 });
+
+      const again = { events_appended: 0, events_missed: 0, repaired: 0, shifts: [] };
+      expect(await ledger.reconcile()).toMatchObject(again);
+    },
+    120_000,
+  );
+
+  it('logs a missed refund under its own id, and reports it', async () => {
+    const refund = event('adjustment.created', daysAgo(1), adjustment({ id: 'adj_1' }));
+    const ledger = await start({ events: [refund] });
+    const { code, stdout } = await ledger.cli('reconcile');
+
+    expect(code).toBe(0);
+    expect(stdout).toMatch(new RegExp(`had missed 1 event[^]*${refund.event_id} +adjustment`));
+    expect(await ledger.attention()).toEqual(['refund adj_1']);
+    await ledger.send(refund);
+    expect(await ledger.sql('SELECT event_id, source FROM paddle.events')).toEqual([
+      { event_id: refund.event_id, source: 'api' },
+    ]);
+  });
+
+  it('applies a young event at once, and does not count it as missed', async () => {
+    const ledger = await start({ events: [update(minutesAgo(4))] });
+    expect(await ledger.reconcile()).toMatchObject({ events_appended: 1, events_missed: 0 });
+    expect(await ledger.subscription()).toMatchObject({ is_entitled: true });
+  });
+
+  it.each([
+    ['counts it once it is due, if no webhook came', [], 1],
+    ['lets it go if a webhook came', ['duplicate'], 0],
+  ])('having fetched an event early, %s', async (_, outcomes, events_missed) => {
+    const early = update(minutesAgo(8));
+    const ledger = await start({ events: [early] });
+    await ledger.sql(
+      `INSERT INTO paddle.events (event_id, event_type, entity_id, occurred_at, received_at, source, body)
+       VALUES ($1, $2, 'sub_1', $3, $4, 'api', $5)`,
+      [early.event_id, early.event_type, early.occurred_at, minutesAgo(6), JSON.stringify(early)],
+    );
+    await ledger.sql('INSERT INTO paddle.deliveries SELECT now(), unnest($1::text[]), 1, now()', [
+      outcomes,
+    ]);
+    expect(await ledger.reconcile()).toMatchObject({ events_missed });
+    expect(await ledger.reconcile()).toMatchObject({ events_missed: 0 });
+  });
+
+  it('reads back only to the last check, with an overlap', async () => {
+    const events = Array.from({ length: 500 }, (_, n) => update(minutesAgo(2000 - n)));
+    const ledger = await start({ events });
+    expect(await ledger.reconcile({ events_only: true })).toMatchObject({ events_listed: 500 });
+
+    await ledger.sql("UPDATE paddle.checks SET started_at = now() - interval '2 hours'");
+    events.push(...Array.from({ length: 250 }, (_, n) => update(minutesAgo(170 - n / 10))));
+    expect(await ledger.reconcile({ events_only: true })).toMatchObject({
+      events_listed: 400,
+      events_missed: 250,
+    });
+  });
+
+  it('does not count a run that fails halfway, and forgets nothing that it found', async () => {
+    let isBroken = true;
+    const fault = ({ url }) => (isBroken && url.pathname !== '/events' ? 'forbidden' : undefined);
+    const ledger = await start({ events: [update(daysAgo(9))] }, { fault });
+    await expect(ledger.reconcile()).rejects.toThrow('subscription.read');
+
+    isBroken = false;
+    await ledger.reconcile();
+    expect(
+      await ledger.sql('SELECT error, events_missed FROM paddle.checks ORDER BY position'),
+    ).toEqual([
+      { error: expect.stringContaining('subscription.read'), events_missed: null },
+      { error: null, events_missed: 1 },
+    ]);
+  });
+
+  it('names the fields that differ, even within one version and back again', async () => {
+    const original = update(1);
+    const subscriptions = [update(1, 'active', { prices: ['pri_p', 'pri_x'] }).data];
+    const ledger = await start({ subscriptions });
+    await ledger.deliver(original);
+
+    for (const count of [2, 1, 2, 1]) {
+      subscriptions[0] = update(1, 'active', { prices: ['pri_p', 'pri_x'].slice(0, count) }).data;
+      const { repairs } = await ledger.reconcile();
+      expect(repairs).toEqual([{ subscription_id: 'sub_1', fields: ['items'] }]);
+      expect(await ledger.sql('SELECT FROM paddle.subscription_items')).toHaveLength(count);
+    }
+  });
+
+  it('repairs a row that was edited by hand', async () => {
+    const active = update(1);
+    const ledger = await start({ subscriptions: [active.data] });
+    await ledger.deliver(active);
+    await ledger.sql('UPDATE paddle.subscriptions SET is_entitled = false');
+    expect(await ledger.reconcile()).toMatchObject({ repaired: 1, shifts: [{ access: 'gained' }] });
+  });
+
+  it('leaves alone what is newer than the list, and what Paddle does not list', async () => {
+    const ledger = await start({ subscriptions: [update(1).data] });
+    await ledger.deliver(update(2, 'paused'), update(2, 'active', { id: 'sub_2' }));
+    expect(await ledger.reconcile()).toMatchObject({
+      subscriptions_listed: 1,
+      subscriptions_held: 2,
+      repaired: 0,
+      shifts: [],
+    });
+  });
+
+  it('logs an unreadable subscription once', async () => {
+    const ledger = await start({ subscriptions: [update(1, 'paused', { items: [] }).data] });
+    await ledger.reconcile();
+    await ledger.reconcile();
+    expect(await ledger.sql('SELECT state FROM paddle.event_states')).toEqual([
+      { state: 'failed' },
+    ]);
+  });
+});

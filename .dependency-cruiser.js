@@ -38,7 +38,7 @@ export default {
     forbid(
       'product-needs-no-test-code',
       { path: '^(apps|libs|cli|migrations)/', pathNot: SPEC },
-      { path: ['^(test|bench|scripts)/', SPEC] },
+      { path: ['^(test|bench|chaos|scripts)/', SPEC] },
     ),
   ],
   options: {

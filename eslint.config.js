@@ -7,7 +7,7 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.recommended,
   {
-    files: ['{apps,bench,libs,cli,migrations}/**/*.{ts,tsx}'],
+    files: ['{apps,bench,chaos,libs,cli,migrations}/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

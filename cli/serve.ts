@@ -25,6 +25,6 @@ export async function serve(
     const ready = Promise.all(apps.map((app) => app.ready)).then(() => whenReady?.(apps));
     await Promise.race([signalled, ready.then(() => signalled)]);
   } finally {
-    for (const app of apps) await app.stop();
+    await Promise.all(apps.map((app) => app.stop()));
   }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ensureDependencies } from './dependencies.js';
 import { fail, root, run, say } from './shell.js';
 
-const SOURCE_FOLDERS = ['apps', 'bench', 'cli', 'libs', 'migrations'];
+const SOURCE_FOLDERS = ['apps', 'bench', 'chaos', 'cli', 'libs', 'migrations'];
 const CONFIGURATION = ['nest-cli.json', 'package.json', 'package-lock.json', 'tsconfig.json'];
 const STAMP = join(root, 'dist/.fingerprint');
 

@@ -1,6 +1,7 @@
 import type { Envelope, Environment, Source } from '#domain/envelope';
+import type { Sql } from './database/connection.js';
 import type { Database, Limits } from './database/database.js';
-import { DatabaseUnavailable } from './database/faults.js';
+import { Contended } from './database/faults.js';
 
 export interface NewEvent {
   envelope: Envelope;
@@ -11,6 +12,8 @@ export interface AppendOptions extends Limits {
   environment: Environment;
   source: Source;
 }
+
+const SERIALIZATION_FAILURE = '40001';
 
 /**
  * Appends events to the log in one durable commit, and returns the ids that were new.
@@ -29,22 +32,18 @@ export function appendEvents(
   });
   const bodies = Buffer.concat(events.map(({ body }) => body));
 
-  return database.withConnection(async (connection) => {
-    // A cancelled wait for a synchronous standby commits locally and says so in a mere warning.
-    let warning: string | undefined;
-    const onNotice = ({ code, message }: { code?: string; message?: string }): void => {
-      if (code === '01000') warning = message;
-    };
-    connection.client.on('notice', onNotice);
-    try {
-      const [row] = await connection.query<{ appended: string[] }>(
-        'SELECT paddle.append_events($1, $2, $3, $4) AS appended',
-        [options.environment, options.source, JSON.stringify(envelopes), bodies],
-      );
-      if (warning) throw new DatabaseUnavailable(warning);
-      return new Set(row?.appended);
-    } finally {
-      connection.client.off('notice', onNotice);
-    }
-  }, options);
+  const append = async (sql: Sql): Promise<Set<string>> => {
+    const [row] = await sql.query<{ appended: string[] }>(
+      'SELECT paddle.append_events($1, $2, $3, $4) AS appended',
+      [options.environment, options.source, JSON.stringify(envelopes), bodies],
+    );
+    return new Set(row?.appended);
+  };
+
+  // One statement is one round trip, but runs at the database's own isolation level. Where that
+  // is a strict one, a copy that loses a race fails, and needs a transaction that sets the level.
+  return database.withConnection(append, options).catch((error: unknown) => {
+    if (!(error instanceof Contended && error.code === SERIALIZATION_FAILURE)) throw error;
+    return database.transaction(append, options);
+  });
 }

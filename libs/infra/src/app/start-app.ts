@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import pRetry from 'p-retry';
+import type { Database } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/faults.js';
 import { openDatabase } from '../database/open-database.js';
 import { messageOf, UserError } from '../errors.js';
@@ -43,8 +44,7 @@ export async function startApp(definition: AppDefinition, infra: Infra): Promise
   const stopping = new AbortController();
   const stop = async (): Promise<void> => {
     stopping.abort();
-    await drain(app);
-    await database.close();
+    await drain(app, database);
   };
 
   try {
@@ -93,12 +93,17 @@ function keepOpening(
   return { firstTry, ready };
 }
 
-/** A kept-alive connection goes idle only after its last answer, so they are swept repeatedly. */
-async function drain(app: NestFastifyApplication): Promise<void> {
+/** Gives the work under way a few seconds, and then cuts off whatever it still waits for. */
+async function drain(app: NestFastifyApplication, database: Database): Promise<void> {
   const server = app.getHttpServer();
+  // A kept-alive connection goes idle only after its last answer, so they are swept repeatedly.
   const sweep = setInterval(() => server.closeIdleConnections(), 50);
-  const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT_MS);
+  const cutOff = setTimeout(() => {
+    server.closeAllConnections();
+    void database.close();
+  }, DRAIN_TIMEOUT_MS);
   await app.close();
   clearInterval(sweep);
   clearTimeout(cutOff);
+  await database.close();
 }

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { cancel } from './cancel.js';
 import { classify, Contended, DatabaseUnavailable } from './faults.js';
 
 /** Whatever runs SQL: the database itself, or one transaction of it. */
@@ -6,28 +7,31 @@ export interface Sql {
   query<Row extends object = object>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
-/** pg speaks the cancel protocol, but its types leave that part out. */
-interface CancelKey {
-  processID: number;
-  secretKey: number;
-}
-interface CancelChannel extends pg.Connection {
-  connect(portOrPath: number | string, host?: string): void;
-  cancel(processID: number, secretKey: number): void;
-}
-
 /** One connection, on loan from the pool. */
 export class Connection implements Sql {
   /** True once it must not go back to the pool. */
   isBroken = false;
+  private abandoning?: Promise<void>;
 
   constructor(readonly client: pg.Client) {}
 
   async query<Row extends object = object>(text: string, values?: unknown[]): Promise<Row[]> {
+    if (this.abandoning) throw new DatabaseUnavailable('the connection was given up');
+
+    // A cancelled wait for a synchronous standby commits locally and says so in a mere warning.
+    let unreplicated: string | undefined;
+    const onNotice = ({ routine, message }: { routine?: string; message?: string }): void => {
+      if (routine === 'SyncRepWaitForLSN') unreplicated = message;
+    };
+    this.client.on('notice', onNotice);
     try {
-      return (await this.client.query<Row>(text, values)).rows;
+      const { rows } = await this.client.query<Row>(text, values);
+      if (unreplicated) throw new Error(unreplicated);
+      return rows;
     } catch (error) {
       throw this.fault(error);
+    } finally {
+      this.client.off('notice', onNotice);
     }
   }
 
@@ -54,17 +58,12 @@ export class Connection implements Sql {
 
   /**
    * Gives up on a connection that does not answer. A backend that waits for a standby would not
-   * notice a closed socket, and each retry would strand another, so it is told to stop.
+   * notice a closed socket, and each retry would strand another, so it is told to stop. The socket
+   * closes only then, as PgBouncer passes on no cancel for a client that has left.
    */
-  abandon(): void {
+  abandon(): Promise<void> {
     this.isBroken = true;
-    const { host, port, processID, secretKey } = this.client as pg.Client & CancelKey;
-    const channel = new pg.Connection() as CancelChannel;
-    channel.on('connect', () => channel.cancel(processID, secretKey));
-    channel.on('error', () => undefined);
-    if (host.startsWith('/')) channel.connect(`${host}/.s.PGSQL.${port}`);
-    else channel.connect(port, host);
-    setTimeout(() => channel.stream.destroy(), 1000).unref();
+    return (this.abandoning ??= cancel(this.client).then(() => void this.client.end()));
   }
 
   private fault(error: unknown): Error {

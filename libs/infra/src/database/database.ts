@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { parseInstant } from '#domain/instant';
@@ -18,6 +19,7 @@ export interface TransactionOptions extends Limits {
 }
 
 const CONNECT_TIMEOUT_MS = 3000;
+const GOODBYE_TIMEOUT_MS = 500;
 
 /** Timestamps come back as `Instant`s, which keep the microsecond, and bigints as numbers. */
 const types = new pg.TypeOverrides();
@@ -32,6 +34,9 @@ export class Database implements Sql {
   readonly dataSource: DataSource;
   /** Set by `openDatabase`. Until then the schema may be missing, and every query is refused. */
   isOpen = false;
+  private readonly loans = new Set<Connection>();
+  private readonly sockets = new Set<Socket>();
+  private closing?: Promise<void>;
 
   constructor(
     readonly url: string,
@@ -47,7 +52,13 @@ export class Database implements Sql {
       installExtensions: false,
       poolSize,
       connectTimeoutMS: CONNECT_TIMEOUT_MS,
-      extra: { types, keepAlive: true, keepAliveInitialDelayMillis: 10_000, onConnect },
+      extra: {
+        types,
+        keepAlive: true,
+        keepAliveInitialDelayMillis: 10_000,
+        onConnect,
+        stream: () => this.newSocket(),
+      },
     });
   }
 
@@ -83,25 +94,43 @@ export class Database implements Sql {
     })) as pg.Client;
 
     const connection = new Connection(client);
-    let timer: NodeJS.Timeout | undefined;
-    const timeout = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => {
-        connection.abandon();
-        reject(new DatabaseUnavailable(`no answer in ${timeoutMs} ms`));
-      }, timeoutMs);
-    });
-    try {
-      return await Promise.race([work(connection), timeout]);
-    } finally {
-      clearTimeout(timer);
+    this.loans.add(connection);
+    const giveBack = (): Promise<void> => {
+      this.loans.delete(connection);
       if (connection.isBroken) void client.end();
-      await runner.release();
-    }
+      return runner.release();
+    };
+
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        reject(new DatabaseUnavailable(`no answer in ${timeoutMs} ms`));
+        void connection.abandon().then(giveBack);
+      }, timeoutMs);
+      (async () => work(connection))()
+        .finally(() => clearTimeout(timer))
+        .finally(giveBack)
+        .then(resolve, reject);
+    });
   }
 
-  async close(): Promise<void> {
+  /** Ends the work under way too, and takes little time even if the server hangs. */
+  close(): Promise<void> {
     this.isOpen = false;
+    return (this.closing ??= this.disconnect().finally(() => (this.closing = undefined)));
+  }
+
+  private async disconnect(): Promise<void> {
+    await Promise.all([...this.loans].map((connection) => connection.abandon()));
+    // A socket whose goodbye gets no answer would keep the process alive.
+    const sockets = [...this.sockets];
+    setTimeout(() => sockets.forEach((socket) => socket.destroy()), GOODBYE_TIMEOUT_MS).unref();
     if (this.dataSource.isInitialized) await this.dataSource.destroy();
+  }
+
+  private newSocket(): Socket {
+    const socket = new Socket().on('close', () => this.sockets.delete(socket));
+    this.sockets.add(socket);
+    return socket;
   }
 }
 
@@ -116,6 +145,7 @@ function begin({ isReadOnly, isByKey, timeoutMs = 60_000 }: TransactionOptions):
   return `
     BEGIN ISOLATION LEVEL ${isReadOnly ? 'REPEATABLE READ READ ONLY' : 'READ COMMITTED'};
     SET LOCAL jit = off;
+    SET LOCAL client_min_messages = warning;
     ${isByKey ? 'SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;' : ''}
     SET LOCAL idle_in_transaction_session_timeout = ${timeoutMs};
     SELECT set_config('synchronous_commit', 'on', true)

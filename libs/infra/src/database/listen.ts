@@ -27,6 +27,8 @@ export async function listen(
   } catch (error) {
     if (!stopping.aborted) throw error;
   } finally {
+    // A hung server would never close its side.
     void client.end();
+    client.connection.stream.destroy();
   }
 }

@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+
+interface Link {
+  client: Socket;
+  server: Socket;
+  /** Once bytes are lost, nothing more passes either way, not even the close. */
+  isDead: boolean;
+  onLostReply?: () => void;
+}
+
+const HOST = '127.0.0.1';
+
+/** A loopback network between the apps and PostgreSQL, which can be made to lose things. */
+export class FaultyProxy {
+  /** Where new connections go. */
+  targetPort: number;
+  private readonly links = new Set<Link>();
+  private readonly listener = createServer({ allowHalfOpen: true, noDelay: true }, (client) =>
+    this.accept(client),
+  );
+  private readonly traps = new Map<string, () => void>();
+  private isSwallowing = false;
+
+  private constructor(private readonly targetUrl: string) {
+    this.targetPort = Number(new URL(targetUrl).port);
+  }
+
+  static async before(databaseUrl: string): Promise<FaultyProxy> {
+    const proxy = new FaultyProxy(databaseUrl);
+    await once(proxy.listener.listen(0, HOST), 'listening');
+    return proxy;
+  }
+
+  get url(): string {
+    const { port } = this.listener.address() as AddressInfo;
+    return Object.assign(new URL(this.targetUrl), { port }).href;
+  }
+
+  /** Silences every connection for good, and new ones too until `heal`. */
+  swallow(): void {
+    this.isSwallowing = true;
+    for (const link of this.links) link.isDead = true;
+  }
+
+  /** Lets the next request that contains `text` through. Resolves when its reply is lost. */
+  loseReplyTo(text: string): Promise<void> {
+    return new Promise((resolve) => this.traps.set(text, resolve));
+  }
+
+  /** New connections work again. The silenced ones stay silent. */
+  heal(): void {
+    this.isSwallowing = false;
+    this.traps.clear();
+  }
+
+  /** Tells both ends of each silenced connection that it is gone. */
+  resetDead(): void {
+    for (const link of this.links) if (link.isDead) this.cut(link);
+  }
+
+  async close(): Promise<void> {
+    for (const link of this.links) this.cut(link);
+    await once(this.listener.close(), 'close');
+  }
+
+  private accept(client: Socket): void {
+    const server = connect({ host: HOST, port: this.targetPort, noDelay: true });
+    const link: Link = { client, server, isDead: this.isSwallowing };
+    this.links.add(link);
+
+    client.on('data', (bytes) => {
+      if (link.isDead) return;
+      link.onLostReply ??= this.springTrap(bytes);
+      server.write(bytes);
+    });
+    server.on('data', (bytes) => {
+      if (link.onLostReply) {
+        link.isDead = true;
+        link.onLostReply();
+      }
+      if (!link.isDead) client.write(bytes);
+    });
+    client.on('end', () => link.isDead || server.end());
+    server.on('end', () => link.isDead || client.end());
+    client.on('close', () => link.isDead || this.cut(link));
+    for (const socket of [client, server]) socket.on('error', () => link.isDead || this.cut(link));
+  }
+
+  private springTrap(request: Buffer): (() => void) | undefined {
+    for (const [text, onLostReply] of this.traps) {
+      if (request.includes(text) && this.traps.delete(text)) return onLostReply;
+    }
+    return undefined;
+  }
+
+  private cut(link: Link): void {
+    link.client.destroy();
+    link.server.destroy();
+    this.links.delete(link);
+  }
+}

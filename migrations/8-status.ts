@@ -44,10 +44,10 @@ WITH passed AS NOT MATERIALIZED (
          compared.subscriptions_held,
          compared.repaired AS subscriptions_repaired,
          (SELECT CASE WHEN error IS NOT NULL OR finished_at IS NOT NULL THEN error
-                      ELSE 'Its process ended before it finished.' END
+                      ELSE 'Its process stopped halfway.' END
           FROM paddle.checks
           WHERE kind <> 'import' AND (error IS NOT NULL OR finished_at IS NOT NULL
-                                      OR alive_at < statement_timestamp() - interval '2 minutes')
+                                      OR alive_at < statement_timestamp() - interval '1 minute')
           ORDER BY position DESC LIMIT 1) AS check_error
   FROM (
     SELECT coalesce(sum(count), 0)::bigint AS total,
@@ -83,7 +83,8 @@ WITH passed AS NOT MATERIALIZED (
 
     CASE WHEN oldest_unpushed_at < as_of - interval '1 minute' THEN
       'Changes have waited for over a minute to be pushed to CHANGES_URL. '
-      || coalesce('The last try failed: ' || push_error, 'Check that a projector is running with it set.')
+      || 'If push is no longer wanted, run DELETE FROM paddle.push_state. '
+      || coalesce('The last try failed: ' || push_error, 'Otherwise, start a projector with it set.')
     END,
 
     CASE WHEN last_missed_at > coalesce(last_accepted_at, '-infinity') THEN

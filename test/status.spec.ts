@@ -28,7 +28,7 @@ describe('the verdict', () => {
     ['the last is old', [{ finished_at: minutesAgo(61) }], 'over an hour old'],
     ['the last failed', [{ finished_at: minutesAgo(61) }, failed], 'failed: The key has expired.'],
     ['a retry still runs', [failed, { finished_at: null }], 'failed: The key has expired.'],
-    ['its process died', [{ finished_at: null, alive_at: minutesAgo(10) }], 'process ended'],
+    ['its process died', [{ finished_at: null, alive_at: minutesAgo(10) }], 'stopped halfway'],
   ])('is unverified, and says why, if of the checks %s', async (_, checks, reason) => {
     const ledger = await startLedger({ projectors: 0 });
     for (const check of checks) await recordCheck(ledger, check);

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { HealthController } from '#infra/app/health.controller';
+import { Metrics, MetricsController } from '#infra/app/metrics.controller';
 import { Readiness } from '#infra/app/readiness';
 import { type RunningApp, startApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
@@ -21,6 +22,7 @@ import { Projector } from './projection/projector.js';
 import { ReconciliationController } from './reconciliation/reconciliation.controller.js';
 import { ReconciliationSchedule } from './reconciliation/schedule.js';
 import { SiteController } from './site/site.controller.js';
+import { StatusMetrics } from './status/status-metrics.js';
 import { StatusController } from './status/status.controller.js';
 import { TallyUpkeep } from './status/tallies.js';
 
@@ -34,12 +36,21 @@ import { TallyUpkeep } from './status/tallies.js';
     ExplainController,
     HealthController,
     ListsController,
+    MetricsController,
     ProjectionController,
     ReconciliationController,
     SiteController,
     StatusController,
   ],
-  providers: [GrantExpiry, Projector, Pusher, Readiness, ReconciliationSchedule, TallyUpkeep],
+  providers: [
+    GrantExpiry,
+    Projector,
+    Pusher,
+    Readiness,
+    ReconciliationSchedule,
+    TallyUpkeep,
+    { provide: Metrics, useClass: StatusMetrics },
+  ],
 })
 class ProjectorModule {}
 

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { HealthController } from '#infra/app/health.controller';
+import { Metrics, MetricsController } from '#infra/app/metrics.controller';
 import { Readiness } from '#infra/app/readiness';
 import { type RunningApp, startApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
@@ -7,6 +8,7 @@ import { createLog, Log } from '#infra/log';
 import { Settings } from '#infra/settings';
 import { REFUSALS } from '#domain/delivery';
 import { DeliveryCounts } from './delivery-counts.js';
+import { DeliveryMetrics } from './delivery-metrics.js';
 import { GroupCommit } from './group-commit.js';
 import { WebhookRoute } from './webhook.route.js';
 
@@ -21,8 +23,15 @@ const readiness = {
 };
 
 @Module({
-  controllers: [HealthController],
-  providers: [WebhookRoute, GroupCommit, DeliveryCounts, readiness],
+  controllers: [HealthController, MetricsController],
+  providers: [
+    WebhookRoute,
+    GroupCommit,
+    DeliveryCounts,
+    DeliveryMetrics,
+    { provide: Metrics, useExisting: DeliveryMetrics },
+    readiness,
+  ],
 })
 class WebhookModule {}
 

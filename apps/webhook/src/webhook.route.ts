@@ -6,6 +6,7 @@ import { readEnvelope } from '#domain/envelope';
 import { signatureFault } from '#domain/signature';
 import { Settings } from '#infra/settings';
 import { DeliveryCounts } from './delivery-counts.js';
+import { DeliveryMetrics } from './delivery-metrics.js';
 import { GroupCommit } from './group-commit.js';
 
 interface Result {
@@ -27,6 +28,7 @@ export class WebhookRoute implements OnModuleInit {
     private readonly settings: Settings,
     private readonly log: GroupCommit,
     private readonly counts: DeliveryCounts,
+    private readonly metrics: DeliveryMetrics,
   ) {}
 
   onModuleInit(): void {
@@ -36,7 +38,11 @@ export class WebhookRoute implements OnModuleInit {
     fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
     fastify.post<{ Body?: Buffer }>('/paddle/webhook', {
       bodyLimit: MAX_BODY_BYTES,
-      handler: async (request, reply) => this.answer(reply, await this.receive(request)),
+      handler: async (request, reply) => {
+        const startedAt = performance.now();
+        const result = await this.receive(request);
+        return this.answer(reply, result, performance.now() - startedAt);
+      },
       errorHandler: (error, _, reply) => void reply.send(this.answer(reply, resultOf(error))),
     });
   }
@@ -61,8 +67,9 @@ export class WebhookRoute implements OnModuleInit {
     return this.log.append({ envelope, body });
   }
 
-  private answer(reply: FastifyReply, { outcome, detail, cause }: Result): object {
+  private answer(reply: FastifyReply, { outcome, detail, cause }: Result, elapsedMs = 0): object {
     this.counts.add(outcome, cause);
+    this.metrics.add(outcome, elapsedMs);
     if (!isRefusal(outcome)) return { status: outcome };
 
     const { code, advice } = REFUSALS[outcome];

@@ -29,6 +29,8 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
     );
     if (dry_run) return { dry_run, ...(await this.withoutWorkInFlight(rebuilt)) };
 
+    // A load with triggers switched off leaves the tallies behind.
+    await this.database.query('SELECT paddle.recount()');
     await recordAction(this.database, caller, 'reproject', {
       events: rebuilt.events,
       differing: rebuilt.differing.length,

@@ -2,6 +2,7 @@ import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { Refusal } from '#domain/delivery';
 import type { Instant } from '#domain/instant';
 import type { EventState } from '#domain/outcome';
+import type { Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { Settings } from '#infra/settings';
 import type { AttentionKind } from '../attention/list-attention.query.js';
@@ -58,18 +59,15 @@ export class ShowStatusHandler implements IQueryHandler<ShowStatus> {
   ) {}
 
   async execute(): Promise<LedgerStatus> {
-    const status = await readStatus(this.database);
+    const status = await this.database.transaction(readStatus);
     // The one reason that the database cannot know.
     if (!status.is_verified && !this.settings.PADDLE_API_KEY) status.reasons.push(NO_KEY);
     return status;
   }
 }
 
-/** Not on a snapshot taken beforehand: the queue looks empty from one once it has been compacted. */
-export async function readStatus(database: Database, timeoutMs?: number): Promise<LedgerStatus> {
-  const [status] = await database.transaction(
-    (tx) => tx.query<LedgerStatus>('SELECT * FROM paddle.status'),
-    { timeoutMs },
-  );
+/** Needs READ COMMITTED: from an earlier snapshot, a queue that was just compacted looks empty. */
+export async function readStatus(sql: Sql): Promise<LedgerStatus> {
+  const [status] = await sql.query<LedgerStatus>('SELECT * FROM paddle.status');
   return status as LedgerStatus;
 }

@@ -1,0 +1,26 @@
+import { Controller, Get, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { SiteGuard } from './bearer.guard.js';
+
+/** What an app has to say of itself. Each app provides its own. */
+export abstract class Metrics {
+  abstract collect(): Registry | Promise<Registry>;
+}
+
+/** Memory, CPU and the event loop. One process may run both apps, and is watched only once. */
+const ofProcess = new Registry();
+collectDefaultMetrics({ register: ofProcess });
+
+@Controller()
+@UseGuards(SiteGuard)
+export class MetricsController {
+  constructor(private readonly metrics: Metrics) {}
+
+  @Get('metrics')
+  async scrape(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
+    const registry = Registry.merge([await this.metrics.collect(), ofProcess]);
+    reply.type(registry.contentType);
+    return registry.metrics();
+  }
+}

@@ -34,9 +34,12 @@ export class SiteController {
       account_id: id,
     });
     const [answer] = await this.database.query(
-      `SELECT paddle.is_entitled($1, $2, $3), coalesce(json_agg(e ORDER BY plan, resource), '[]') AS entitlements
-       FROM (SELECT resource, plan, quantity FROM paddle.entitlements
-             WHERE account_id = $1 AND ($2 IS NULL OR plan = $2) AND ($3 IS NULL OR resource = $3)) e`,
+      `SELECT paddle.is_entitled($1, $2, $3),
+              coalesce(json_agg(e ORDER BY plan, resource), '[]') AS entitlements
+       FROM (
+         SELECT resource, plan, quantity FROM paddle.entitlements WHERE account_id = $1
+           AND ($2::text IS NULL OR plan = $2) AND ($3::text IS NULL OR resource = $3)
+       ) e`,
       [account_id, plan, resource],
     );
     return { account_id, ...answer };

@@ -1,0 +1,65 @@
+import { describe, expect, it } from '@jest/globals';
+import { Explain } from '#projector/explain/explain.query';
+import { grant, paidWith, tokenFor } from './support/accounts.js';
+import { event, t, update } from './support/events.js';
+import { startLedger } from './support/ledger.js';
+
+describe('explain', () => {
+  it('gives the timeline in order, and the event behind the access, now or then', async () => {
+    const ledger = await startLedger();
+    const [start, renewal, end] = [
+      update(1),
+      update(3, 'past_due', { prices: ['pri_x'] }),
+      update(5, 'canceled'),
+    ];
+    const payment = event('transaction.completed', 2, { id: 'txn_1', subscription_id: 'sub_1' });
+    await ledger.deliver(end, payment, start, renewal);
+
+    const now = await ledger.run(new Explain({ id: 'sub_1' }));
+    expect(now).toMatchObject({ kind: 'subscription', is_entitled: false, plans: [] });
+    expect(now.reason).toBe(`No access: it is canceled, as event ${end.event_id} of ${t(5)} says.`);
+    expect(now.subscriptions[0].timeline).toMatchObject([
+      { event_id: start.event_id, state: 'applied', status: 'active', plans: ['pro'] },
+      { event_id: payment.event_id, state: 'ignored', occurred_at: t(2), status: null },
+      { event_id: renewal.event_id, state: 'unmapped', plans: ['pro'] },
+      { event_id: end.event_id, state: 'applied', plans: [] },
+    ]);
+
+    const then = (await ledger.api('GET', `explanations/sub_1?at=${t(3)}`)).body;
+    expect(then).toMatchObject({ is_entitled: true, plans: ['pro'] });
+    expect(then.reason).toMatch(/past due.*no plan for pri_x.*pro is held/);
+    expect(await ledger.run(new Explain({ id: 'sub_1', at: t(0) }))).toMatchObject({
+      is_entitled: false,
+      subscriptions: [{ timeline: [] }],
+    });
+    expect((await ledger.cli('explain', 'ctm_1', '--at', t(1))).stdout).toContain(
+      `Has access: sub_1 is active (event ${start.event_id}).`,
+    );
+  });
+
+  it("counts an account's grants and subscriptions from when it had them", async () => {
+    const ledger = await startLedger();
+    const token = await tokenFor(ledger, 'acme');
+    const explain = (at?) => ledger.run(new Explain({ id: 'acme', at }));
+    expect((await explain()).reason).toBe('No access: it has no subscription and no grant.');
+
+    await ledger.deliver(update(1), paidWith(token, 2), paidWith(token, 3, 'paused'));
+    await ledger.run(grant('acme', 'beta'));
+    expect(await explain(t(1))).toMatchObject({ is_entitled: false, subscriptions: [] });
+    expect(await explain(t(2))).toMatchObject({ plans: ['pro'], grants: [] });
+    expect(await explain()).toMatchObject({
+      plans: ['beta'],
+      reason: 'Has access: a grant of beta runs until 2100-01-01T00:00:00.000000Z.',
+    });
+  });
+
+  it('says when the site does not see an event yet, and when an id is unknown', async () => {
+    const ledger = await startLedger({ projectors: 0 });
+    await ledger.send(update(1));
+    expect(await ledger.run(new Explain({ id: 'sub_1' }))).toMatchObject({
+      reason: expect.stringContaining('the site does not see yet'),
+      subscriptions: [{ timeline: [{ state: 'pending' }] }],
+    });
+    await expect(ledger.run(new Explain({ id: 'sub_9' }))).rejects.toThrow('has the id sub_9');
+  });
+});

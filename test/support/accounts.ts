@@ -1,0 +1,23 @@
+import { Grant } from '#projector/accounts/grant.command';
+import { Link } from '#projector/accounts/link.command';
+import { update } from './events.js';
+import { CALLER } from './ledger.js';
+
+export const tokenFor = async (ledger, account, resource = null) =>
+  (await ledger.sql('SELECT paddle.checkout_token($1, $2) AS token', [account, resource]))[0].token;
+
+/** A subscription event whose checkout carried this token. */
+export const paidWith = (ledger_token, at, status = 'active', options = {}) =>
+  update(at, status, { ...options, data: { custom_data: { ledger_token }, ...options.data } });
+
+export const isEntitled = async (ledger, account, plan = null, resource = null) =>
+  (await ledger.sql('SELECT paddle.is_entitled($1, $2, $3)', [account, plan, resource]))[0]
+    .is_entitled;
+
+export const link = (subscription_id, account_id, options = {}) =>
+  new Link({ subscription_id, account_id, ...options }, CALLER);
+
+export const grant = (account_id, plan, options = {}) =>
+  new Grant({ account_id, plan, until: '2100-01-01', reason: 'Partner', ...options }, CALLER);
+
+export const changesOf = (ledger) => ledger.sql('SELECT * FROM paddle.changes ORDER BY position');

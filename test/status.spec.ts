@@ -195,6 +195,16 @@ describe('overdue', () => {
 });
 
 describe('status', () => {
+  it("is unverified, with the cause, once Paddle's API proves unreachable", async () => {
+    const settings = { PADDLE_API_KEY: 'pdl_sdbx_apikey_test' };
+    const ledger = await startLedger({ projectors: 0, settings });
+    expect(await ledger.cli('reconcile')).toMatchObject({ code: 1 });
+    expect(await ledger.cli('status')).toMatchObject({
+      code: 3,
+      stdout: expect.stringMatching(/The last check against Paddle failed: .*ECONNREFUSED/),
+    });
+  }, 120_000);
+
   it('exits 3, 0 and 1, with the same figures over HTTP', async () => {
     const ledger = await startLedger();
     await ledger.deliver(update(1));

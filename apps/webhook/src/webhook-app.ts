@@ -7,6 +7,7 @@ import { Database } from '#infra/database/database';
 import { createLog, Log } from '#infra/log';
 import { Settings } from '#infra/settings';
 import { REFUSALS } from '#domain/delivery';
+import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
 import { GroupCommit } from './group-commit.js';
@@ -26,6 +27,7 @@ const readiness = {
   controllers: [HealthController, MetricsController],
   providers: [
     WebhookRoute,
+    BodyReader,
     GroupCommit,
     DeliveryCounts,
     DeliveryMetrics,

@@ -1,10 +1,11 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
 import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
 import { readEnvelope } from '#domain/envelope';
 import { signatureFault } from '#domain/signature';
 import { Settings } from '#infra/settings';
+import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
 import { GroupCommit } from './group-commit.js';
@@ -17,15 +18,13 @@ interface Result {
   cause?: string;
 }
 
-const MAX_BODY_BYTES = 2 * 2 ** 20;
-const NO_BODY = Buffer.alloc(0);
-
 /** `POST /paddle/webhook`: verify, append, answer. It sits on Fastify itself, for speed. */
 @Injectable()
 export class WebhookRoute implements OnModuleInit {
   constructor(
     private readonly host: HttpAdapterHost,
     private readonly settings: Settings,
+    private readonly bodies: BodyReader,
     private readonly log: GroupCommit,
     private readonly counts: DeliveryCounts,
     private readonly metrics: DeliveryMetrics,
@@ -33,28 +32,26 @@ export class WebhookRoute implements OnModuleInit {
 
   onModuleInit(): void {
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
-    // The signature covers the exact bytes, so nothing may parse them first.
+    // The signature covers the exact bytes, so Fastify leaves the body to the handler.
     fastify.removeAllContentTypeParsers();
-    fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
-    fastify.post<{ Body?: Buffer }>('/paddle/webhook', {
-      bodyLimit: MAX_BODY_BYTES,
-      handler: async (request, reply) => {
+    fastify.addContentTypeParser('*', (_request, _body, done) => done(null));
+    fastify.post('/paddle/webhook', {
+      handler: async ({ raw }, reply) => {
+        const body = await this.bodies.read(raw);
+        if (typeof body === 'string') return this.answer(reply, { outcome: body });
+
         const startedAt = performance.now();
-        const result = await this.receive(request);
+        const result = await this.receive(raw.headers['paddle-signature']?.toString(), body);
         return this.answer(reply, result, performance.now() - startedAt);
       },
       errorHandler: (error, _, reply) => void reply.send(this.answer(reply, resultOf(error))),
     });
   }
 
-  private receive({
-    headers,
-    body = NO_BODY,
-  }: FastifyRequest<{ Body?: Buffer }>): Result | Promise<Result> {
+  private receive(header: string | undefined, body: Buffer): Result | Promise<Result> {
     const { PADDLE_WEBHOOK_SECRET: secrets, SIGNATURE_TOLERANCE_SECONDS } = this.settings;
     if (!secrets) return { outcome: 'no_secret' };
 
-    const header = headers['paddle-signature']?.toString();
     const policy = { secrets, toleranceSeconds: SIGNATURE_TOLERANCE_SECONDS };
     const fault = signatureFault(header, body, policy, Math.floor(Date.now() / 1000));
     if (fault === 'missing_signature' && body.includes('p_signature')) {
@@ -79,6 +76,5 @@ export class WebhookRoute implements OnModuleInit {
 }
 
 function resultOf({ statusCode = 500, message }: FastifyError): Result {
-  if (statusCode === 413) return { outcome: 'too_large' };
   return { outcome: statusCode < 500 ? 'incomplete_request' : 'error', cause: message };
 }

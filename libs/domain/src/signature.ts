@@ -21,15 +21,10 @@ export function signatureFault(
   policy: SignaturePolicy,
   unixSeconds: number,
 ): SignatureFault | null {
-  if (!header) return 'missing_signature';
+  const signature = readSignature(header);
+  if (typeof signature === 'string') return signature;
 
-  const fields = header.split(';').map((field) => field.trim());
-  const timestamp = fields.find((field) => /^ts=\d{1,15}$/.test(field))?.slice(3);
-  const offered = fields
-    .filter((field) => /^h1=[0-9a-fA-F]{64}$/.test(field))
-    .map((field) => Buffer.from(field.slice(3), 'hex'));
-  if (timestamp === undefined || offered.length === 0) return 'malformed_signature';
-
+  const { timestamp, offered } = signature;
   const isAuthentic = policy.secrets.some((secret) => {
     const expected = digest(body, secret, timestamp);
     return offered.some((candidate) => timingSafeEqual(candidate, expected));
@@ -38,6 +33,21 @@ export function signatureFault(
 
   // The clock is checked last, so that `clock_skew` always means "the secret is right".
   return Math.abs(unixSeconds - Number(timestamp)) > policy.toleranceSeconds ? 'clock_skew' : null;
+}
+
+/** What a header offers, or why no body could match it. */
+export function readSignature(
+  header: string | undefined,
+): { timestamp: string; offered: Buffer[] } | SignatureFault {
+  if (!header) return 'missing_signature';
+
+  const fields = header.split(';').map((field) => field.trim());
+  const timestamp = fields.find((field) => /^ts=\d{1,15}$/.test(field))?.slice(3);
+  const offered = fields
+    .filter((field) => /^h1=[0-9a-fA-F]{64}$/.test(field))
+    .map((field) => Buffer.from(field.slice(3), 'hex'));
+  if (timestamp === undefined || offered.length === 0) return 'malformed_signature';
+  return { timestamp, offered };
 }
 
 function digest(body: Buffer | string, secret: string, timestamp: string): Buffer {

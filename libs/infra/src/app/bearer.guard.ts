@@ -20,14 +20,15 @@ export class AdminGuard implements CanActivate {
   constructor(private readonly settings: Settings) {}
 
   canActivate(context: ExecutionContext): boolean {
-    const offered = bearerOf(context);
+    const http = context.switchToHttp();
+    const offered = bearerOf(http.getRequest());
     if (isToken(offered, this.settings.ADMIN_TOKEN)) return true;
     if (isToken(offered, this.settings.SITE_TOKEN)) {
       throw new ForbiddenException(
         "SITE_TOKEN opens only the site's routes. This needs ADMIN_TOKEN.",
       );
     }
-    throw unauthorized(context, 'ADMIN_TOKEN');
+    throw unauthorized(http.getResponse(), 'ADMIN_TOKEN');
   }
 }
 
@@ -36,20 +37,23 @@ export class SiteGuard implements CanActivate {
   constructor(private readonly settings: Settings) {}
 
   canActivate(context: ExecutionContext): boolean {
-    const offered = bearerOf(context);
-    const { SITE_TOKEN, ADMIN_TOKEN } = this.settings;
-    if (isToken(offered, SITE_TOKEN) || isToken(offered, ADMIN_TOKEN)) return true;
-    throw unauthorized(context, 'SITE_TOKEN');
+    const http = context.switchToHttp();
+    if (hasAnyToken(http.getRequest(), this.settings)) return true;
+    throw unauthorized(http.getResponse(), 'SITE_TOKEN');
   }
 }
 
-function bearerOf(context: ExecutionContext): string | undefined {
-  const { authorization = '' } = context.switchToHttp().getRequest<FastifyRequest>().headers;
+export function hasAnyToken(request: FastifyRequest, settings: Settings): boolean {
+  const offered = bearerOf(request);
+  return isToken(offered, settings.SITE_TOKEN) || isToken(offered, settings.ADMIN_TOKEN);
+}
+
+function bearerOf({ headers: { authorization = '' } }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(authorization)?.[1];
 }
 
-function unauthorized(context: ExecutionContext, setting: string): UnauthorizedException {
-  context.switchToHttp().getResponse<FastifyReply>().header('www-authenticate', 'Bearer');
+export function unauthorized(reply: FastifyReply, setting: string): UnauthorizedException {
+  reply.header('www-authenticate', 'Bearer');
   return new UnauthorizedException(
     `Send "Authorization: Bearer" with the value of ${setting}. Without that setting this is closed.`,
   );

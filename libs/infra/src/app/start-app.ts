@@ -7,6 +7,7 @@ import { DatabaseUnavailable } from '../database/faults.js';
 import { openDatabase } from '../database/open-database.js';
 import { messageOf, UserError } from '../errors.js';
 import { type Infra, InfraModule } from './infra.module.js';
+import { limitConnections } from './limit-connections.js';
 
 export interface AppDefinition {
   module: new () => object;
@@ -25,6 +26,8 @@ export interface RunningApp {
 }
 
 const REQUEST_TIMEOUT_MS = 10_000;
+/** Longer than the minute for which load balancers commonly keep a connection. */
+const IDLE_TIMEOUT_MS = 72_000;
 const DRAIN_TIMEOUT_MS = 5000;
 
 /** Starts an app. It listens even while the database is away, and answers 503 until it is back. */
@@ -32,6 +35,7 @@ export async function startApp(definition: AppDefinition, infra: Infra): Promise
   const { settings, database, log } = infra;
   const adapter = new FastifyAdapter({
     requestTimeout: REQUEST_TIMEOUT_MS,
+    keepAliveTimeout: IDLE_TIMEOUT_MS,
     http: { headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 },
     routerOptions: { maxParamLength: 3072 },
   });
@@ -40,6 +44,7 @@ export async function startApp(definition: AppDefinition, infra: Infra): Promise
     adapter,
     { logger: ['error'], bodyParser: false, abortOnError: false },
   );
+  limitConnections(app.getHttpServer());
 
   const stopping = new AbortController();
   const stop = async (): Promise<void> => {

@@ -3,17 +3,22 @@ import { LOCKS } from '#infra/database/locks';
 import { Erase } from '#projector/erasure/erase.command';
 import { projectNext } from '#projector/projection/queue';
 import { Reproject } from '#projector/projection/reproject.command';
+import { Reconcile } from '#projector/reconciliation/reconcile.command';
 import { transaction } from '#simulator/payloads';
 import { connect } from './support/database.js';
 import { event, update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { CALLER, post, startLedger } from './support/ledger.js';
+import { minutesAgo, startPaddle } from './support/paddle.js';
 import { draft, JANE, janesEvents, tablesWithJane } from './support/personal-data.js';
 
 const erase = (ledger, input = {}) =>
   ledger.run(new Erase({ customer_id: 'ctm_1', ...input }, CALLER));
 const paid = (id, customerId = 'ctm_1') =>
   event('transaction.completed', 9, transaction({ id, customerId, cardholderName: JANE.name }));
+const NO_CUSTOMER = { customer_id: null, custom_data: JANE };
+const created = () =>
+  update(9, 'active', { id: 'sub_9', customerId: 'ctm_1', data: { transaction_id: 'txn_9' } });
 const bodyOf = async (ledger, { event_id }) =>
   String(
     (await ledger.sql('SELECT body FROM paddle.events WHERE event_id = $1', [event_id]))[0].body,
@@ -83,6 +88,28 @@ describe('erase', () => {
     await ledger.deliver(...later());
     expect(await tablesWithJane(ledger)).toEqual([]);
     expect(await erase(ledger)).toMatchObject({ events: 0 });
+  });
+
+  it('is not undone by a reconciliation, which sees no drift in it', async () => {
+    const held = { events: [], subscriptions: [] };
+    const { settings } = await startPaddle(held);
+    const { ledger } = await ledgerWithJane({ settings, projectors: 0 });
+    const reconcile = () => ledger.run(new Reconcile({}, CALLER));
+    const latest = update(20, 'active', { customData: JANE });
+    await ledger.send(latest);
+    await erase(ledger);
+
+    held.subscriptions = [latest.data];
+    expect(await reconcile()).toMatchObject({ repaired: 0 });
+
+    // Paddle holds an event that never came, and a cancellation that only a snapshot can bring.
+    held.events = [{ ...update(25, 'past_due', { customData: JANE }), occurred_at: minutesAgo(9) }];
+    held.subscriptions = [update(30, 'canceled', { customData: JANE }).data];
+    expect(await reconcile()).toMatchObject({ repaired: 1 });
+    expect(await ledger.stateOf(held.events[0])).toBe('applied');
+    expect(await reconcile()).toMatchObject({ repaired: 0 });
+    expect(await ledger.subscription()).toMatchObject({ status: 'canceled', account_id: 'acct_1' });
+    expect(await tablesWithJane(ledger)).toEqual([]);
   });
 
   it('leaves the events of a customer who took the subscription over', async () => {
@@ -169,7 +196,3 @@ describe('erase', () => {
     }
   });
 });
-
-const NO_CUSTOMER = { customer_id: null, custom_data: JANE };
-const created = () =>
-  update(9, 'active', { id: 'sub_9', customerId: 'ctm_1', data: { transaction_id: 'txn_9' } });

@@ -68,7 +68,7 @@ async function edit(
 
 /** JSON is YAML too. Keys stay text, so that a plan named 1.10 keeps its name. */
 function readDocument(file: string): unknown {
-  const text = readText(file);
+  const text = readText(file).replace(/\r\n?/g, '\n');
   try {
     return parse(text, { stringKeys: true, logLevel: 'error' });
   } catch (error) {

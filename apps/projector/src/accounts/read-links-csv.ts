@@ -8,8 +8,9 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const REQUIRED = ['subscription_id', 'account_id'];
 const COLUMNS = [...REQUIRED, 'resource'];
 const MAX_TITLE_ROWS = 20;
-/** What a spreadsheet makes of a numeric id: 1.23E+17, 1,234 or 1234.0, or an error. */
-const MANGLED = /^(\d([.,]\d+)?E\+\d+|\d{1,3}([,.' \u00a0\u202f]\d{3})+|\d+[.,]0+|#N\/A|#\w+!)$/i;
+/** What exports leave in place of an id: 1.23E+17, 1,234, 1234.0, an error or a null. */
+const MANGLED =
+  /^(\d([.,]\d+)?E\+\d+|\d{1,3}([,.' \u00a0\u202f]\d{3})+|\d+[.,]0+|#N\/A|#\w+!|NULL|\\N)$/i;
 
 /** The links of a CSV file. One bad row refuses them all. Columns that we don't know are left. */
 export function readLinksCsv(csv: string): WantedLink[] {
@@ -20,11 +21,10 @@ export function readLinksCsv(csv: string): WantedLink[] {
   const problems = errors.map(({ row = 0, message }) => `Row ${row + 1}: ${message}.`);
   const links = new Map<string, WantedLink>();
   for (const [index, row] of data.entries()) {
-    const cells = row.map((cell) => cell.trim());
-    if (index <= headerIndex || !cells.some(Boolean)) continue;
+    if (index <= headerIndex || !row.some((cell) => cell.trim())) continue;
     const place = `Row ${index + 1}`;
     try {
-      const link = { ...linkOf(cells, header), place };
+      const link = { ...linkOf(row, header), place };
       const other = links.get(link.subscription_id) ?? link;
       if (other.account_id !== link.account_id || other.resource !== link.resource) {
         throw new InvalidInput(`${other.place} links ${link.subscription_id} differently.`);
@@ -71,14 +71,18 @@ function checked(header: string[]): string[] {
   return header;
 }
 
-function linkOf(cells: readonly string[], header: readonly string[]): WantedLink {
+function linkOf(row: readonly string[], header: readonly string[]): WantedLink {
+  if (row.some((cell) => /^\s+"/.test(cell))) {
+    throw new InvalidInput('A space stands before an opening quote. Remove it.');
+  }
+  const cells = row.map((cell) => cell.trim());
   if (cells.slice(header.length).some(Boolean)) {
     throw new InvalidInput('It has more cells than the header. Quote values that hold a comma.');
   }
   const fields = COLUMNS.map((name) => [name, cells[header.indexOf(name)] || undefined] as const);
   for (const [name, value] of fields) {
     if (!value && REQUIRED.includes(name)) throw new InvalidInput(`${name} is empty.`);
-    if (value && (MANGLED.test(value) || /^(NULL|\\N)$/i.test(value))) {
+    if (value && MANGLED.test(value)) {
       throw new InvalidInput(
         `${name} is ${quote(value)}, which an export has put in place of an id. ` +
           'Export the column as text. If it really is the id, link this one by hand.',

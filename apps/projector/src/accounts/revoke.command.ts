@@ -5,6 +5,7 @@ import { NotFound } from '#infra/errors';
 import { IsId, IsLine } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
+import { readPlanName } from '../catalog/catalog-document.js';
 import { IsSiteId } from './account-input.js';
 import { announceEnds, GRANT_COLUMNS, type GrantRecord } from './grants.js';
 
@@ -36,7 +37,7 @@ export class RevokeHandler implements ICommandHandler<Revoke> {
            AND ($2::text IS NULL OR plan = $2) AND ($3::text IS NULL OR resource = $3)
            AND ($4::text IS NULL OR grant_id = $4)
          RETURNING ${GRANT_COLUMNS}`,
-        [account_id, plan?.trim(), resource, grant_id],
+        [account_id, plan && readPlanName(plan), resource, grant_id],
       );
       if (grants.length === 0) {
         throw new NotFound(

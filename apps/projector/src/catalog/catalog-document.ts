@@ -10,8 +10,9 @@ export interface CatalogDocument {
 const PREFIXES = { prices: 'pri_', products: 'pro_' } as const;
 const PLAN_NAME = /^[^\p{Control}\p{Surrogate}]{1,100}$/u;
 
+/** An accent is one character, as in the site's code, however the editor stored it. */
 export function readPlanName(text: string): string {
-  const plan = text.trim();
+  const plan = text.trim().normalize();
   if (PLAN_NAME.test(plan)) return plan;
   throw new InvalidInput(
     `${quote(text)} cannot be a plan: a name is one line of 1 to 100 characters.`,

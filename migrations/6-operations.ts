@@ -21,5 +21,14 @@ CREATE TABLE paddle.checks (
   subscriptions_held   integer,
   repaired             integer
 );
+
+-- What the console runs in the background, so that any projector can show it. Kept for a day.
+CREATE TABLE paddle.console_jobs (
+  job_id   text PRIMARY KEY DEFAULT replace(gen_random_uuid()::text, '-', ''),
+  task     json NOT NULL,
+  alive_at timestamptz NOT NULL DEFAULT now(),
+  progress json,
+  outcome  json
+);
 `;
 }

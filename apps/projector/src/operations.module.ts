@@ -8,6 +8,7 @@ import { RevokeHandler } from './accounts/revoke.command.js';
 import { UnlinkHandler } from './accounts/unlink.command.js';
 import { ListActionsHandler } from './admin/list-actions.query.js';
 import { Operations } from './admin/operations.js';
+import { DescribePriceHandler } from './attention/describe-price.query.js';
 import { DismissHandler } from './attention/dismiss.command.js';
 import { ListAttentionHandler } from './attention/list-attention.query.js';
 import { ApplyCatalogHandler } from './catalog/apply-catalog.command.js';
@@ -27,6 +28,7 @@ import { ImportHandler } from './reconciliation/import.command.js';
 import { ReconcileHandler } from './reconciliation/reconcile.command.js';
 import { Runner } from './reconciliation/runner.js';
 import { PermitHandler } from './roles/permit.command.js';
+import { FindIdHandler } from './search/find-id.query.js';
 import { ShowActivityHandler } from './status/show-activity.query.js';
 import { ShowStatusHandler } from './status/show-status.query.js';
 import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.query.js';
@@ -37,8 +39,10 @@ import { ListSubscriptionsHandler } from './subscriptions/list-subscriptions.que
   providers: [
     ApplyCatalogHandler,
     CatalogEditor,
+    DescribePriceHandler,
     DismissHandler,
     ExplainHandler,
+    FindIdHandler,
     GrantHandler,
     ImportHandler,
     LinkCsvHandler,

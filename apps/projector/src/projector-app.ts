@@ -14,6 +14,8 @@ import { ListsController } from './api/lists.controller.js';
 import { DismissalsController } from './attention/dismissals.controller.js';
 import { CatalogController } from './catalog/catalog.controller.js';
 import { Pusher } from './changes/pusher.js';
+import { configureConsole } from './console/configure-console.js';
+import { Jobs } from './console/jobs/jobs.js';
 import { ErasureController } from './erasure/erasure.controller.js';
 import { ExplainController } from './explain/explain.controller.js';
 import { OperationsModule } from './operations.module.js';
@@ -44,6 +46,7 @@ import { TallyUpkeep } from './status/tallies.js';
   ],
   providers: [
     GrantExpiry,
+    Jobs,
     Projector,
     Pusher,
     Readiness,
@@ -54,8 +57,9 @@ import { TallyUpkeep } from './status/tallies.js';
 })
 class ProjectorModule {}
 
-function configure(app: NestFastifyApplication): void {
+async function configure(app: NestFastifyApplication): Promise<void> {
   configureApi(app);
+  await configureConsole(app);
 }
 
 export function startProjector(settings: Settings, databaseUrl: string): Promise<RunningApp> {

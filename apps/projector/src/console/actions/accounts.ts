@@ -1,0 +1,31 @@
+import { Grant } from '../../accounts/grant.command.js';
+import { Link } from '../../accounts/link.command.js';
+import { Revoke } from '../../accounts/revoke.command.js';
+import { Unlink } from '../../accounts/unlink.command.js';
+import { day } from '../format.js';
+import { accessPath } from '../paths.js';
+import { action, CONSOLE_CALLER, Redirect } from '../route.js';
+
+export const link = action('/link', async ({ input, back, run }) => {
+  await run(new Link(input, CONSOLE_CALLER));
+  return new Redirect(back, `${input.subscription_id} now belongs to account ${input.account_id}.`);
+});
+
+export const unlink = action('/unlink', async ({ input, back, run }) => {
+  await run(new Unlink(input, CONSOLE_CALLER));
+  return new Redirect(back, `${input.subscription_id} now belongs to no account.`);
+});
+
+export const grant = action('/grant', async ({ input, run }) => {
+  const { account_id, plan, ends_at, is_in_catalog } = await run(new Grant(input, CONSOLE_CALLER));
+  const doubt = is_in_catalog ? '' : ' The catalog has no such plan, so check its spelling.';
+  return new Redirect(
+    accessPath(account_id, 'account'),
+    `Granted “${plan}” until ${day(ends_at)}.${doubt}`,
+  );
+});
+
+export const revoke = action('/revoke', async ({ input, back, run }) => {
+  await run(new Revoke(input, CONSOLE_CALLER));
+  return new Redirect(back, 'The grant has ended.');
+});

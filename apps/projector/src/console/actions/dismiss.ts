@@ -1,0 +1,7 @@
+import { Dismiss } from '../../attention/dismiss.command.js';
+import { action, CONSOLE_CALLER, Redirect } from '../route.js';
+
+export const dismiss = action('/dismiss', async ({ input, back, run }) => {
+  const { subject } = await run(new Dismiss(input, CONSOLE_CALLER));
+  return new Redirect(back, `Dismissed ${subject}. It comes back if something new happens to it.`);
+});

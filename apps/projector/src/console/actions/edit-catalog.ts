@@ -1,0 +1,60 @@
+import type { CatalogReport } from '../../catalog/catalog-editor.js';
+import { MapPrice } from '../../catalog/map-price.command.js';
+import { UnmapPrice } from '../../catalog/unmap-price.command.js';
+import { count } from '../format.js';
+import { type Outcome, summarize } from '../jobs/outcome.js';
+import { action, type Route } from '../route.js';
+
+export const mapPrice = edit('/catalog/map', MapPrice, 'Map to a plan', 'Map and replay');
+export const unmapPrice = edit(
+  '/catalog/unmap',
+  UnmapPrice,
+  'Remove a mapping',
+  'Unmap and replay',
+);
+
+function edit(
+  to: string,
+  Edit: typeof MapPrice | typeof UnmapPrice,
+  title: string,
+  label: string,
+): Route {
+  return action(to, ({ input, back, run, jobs }) =>
+    jobs.start({ title, under: 'Catalog', back }, async (caller) => {
+      const report = await run(new Edit(input, caller));
+      const outcome = outcomeOf(report);
+      if (!report.dry_run || report.edits.length + report.subscriptions === 0) return outcome;
+      const fields = { paddle_id: input.paddle_id, plan: input.plan };
+      return { ...outcome, confirm: { label, to, fields, needsForce: report.needs_force } };
+    }),
+  );
+}
+
+function outcomeOf(report: CatalogReport): Outcome {
+  const {
+    dry_run,
+    edits: [edit],
+    needs_force,
+  } = report;
+  const shifts = summarize(report.shifts);
+  const subscriptions = count(report.subscriptions, 'subscription');
+  const change = edit
+    ? `${edit.paddle_id} ${dry_run ? 'would map' : 'now maps'} to ${edit.to === null ? 'no plan' : `“${edit.to}”`}.`
+    : 'The catalog already says so.';
+  if (!dry_run) {
+    return {
+      tone: 'good',
+      headline: 'The catalog is saved',
+      detail: `${change} Replayed ${subscriptions}.`,
+      shifts,
+    };
+  }
+  return {
+    tone: needs_force ? 'bad' : 'info',
+    headline: needs_force
+      ? 'This would take a plan from paying customers'
+      : 'Check this before you save it',
+    detail: `${change} That replays ${subscriptions}. Nothing has changed yet.`,
+    shifts,
+  };
+}

@@ -1,0 +1,21 @@
+import { Replay } from '../../projection/replay.command.js';
+import { count, number } from '../format.js';
+import { summarize } from '../jobs/outcome.js';
+import { action } from '../route.js';
+
+export const replay = action('/replay', ({ input: { event_id, ...input }, back, run, jobs }) =>
+  jobs.start({ title: 'Replay', under: 'Events', back }, async (caller) => {
+    const event_ids = event_id ? [event_id] : [];
+    const { events, states, shifts } = await run(new Replay({ ...input, event_ids }, caller));
+    const tally = Object.entries(states).map(([state, total]) => `${number(total)} ${state}`);
+    return {
+      tone: states.failed || states.unmapped ? 'warn' : 'good',
+      headline: `Replayed ${count(events, 'event')}`,
+      detail:
+        events > 0
+          ? `An event is replayed with its subscription's whole history. Now: ${tally.join(', ')}.`
+          : 'No event is in that state.',
+      shifts: summarize(shifts),
+    };
+  }),
+);

@@ -1,0 +1,34 @@
+import { Reproject, type Reprojection } from '../../projection/reproject.command.js';
+import { count } from '../format.js';
+import { type Outcome, summarize } from '../jobs/outcome.js';
+import { action } from '../route.js';
+
+export const reproject = action('/reproject', ({ input, back, run, jobs }) => {
+  const title = input.dry_run === 'true' ? 'Reproject: dry run' : 'Reproject';
+  return jobs.start({ title, under: 'Maintenance', back }, async (caller) =>
+    outcomeOf(await run(new Reproject(input, caller))),
+  );
+});
+
+function outcomeOf({ dry_run, events, differing, set_aside, shifts }: Reprojection): Outcome {
+  const summary = `Read ${count(events, 'event')}, and found ${count(differing.length, 'difference')}.`;
+  if (dry_run) {
+    const isSame = differing.length === 0;
+    return {
+      tone: isSame ? 'good' : 'warn',
+      headline: isSame ? 'The projection matches the log' : 'The projection differs from the log',
+      detail: `${summary} Nothing was written.`,
+      shifts: summarize(shifts),
+      confirm: { label: 'Reproject', to: '/reproject' },
+    };
+  }
+  const isWhole = set_aside.length === 0;
+  return {
+    tone: isWhole ? 'good' : 'warn',
+    headline: 'The projection is rebuilt',
+    detail: isWhole
+      ? summary
+      : `${summary} ${count(set_aside.length, 'record')} had to be set aside, such as ${set_aside[0]}. Run a dry run to see what is left.`,
+    shifts: summarize(shifts),
+  };
+}

@@ -1,0 +1,23 @@
+import { expect, it } from '@jest/globals';
+import { ago, money } from './format.js';
+
+it.each([
+  ['2900', 'USD', '$29.00'],
+  ['5', 'EUR', '€0.05'],
+  ['4500', 'JPY', '¥4,500'],
+  ['39000', 'KRW', '₩39,000'],
+  ['990050', 'HUF', 'HUF\u00a09,900.50'],
+  ['29.00', 'USD', null],
+  ['2900', 'dollars', null],
+  [null, 'USD', null],
+])('shows %s %s as %s', (amount, currency, shown) => {
+  expect(money(amount, currency)).toBe(shown);
+});
+
+it.each([
+  ['2026-03-10T11:59:30Z', 'just now'],
+  ['2026-03-10T10:01:00Z', '1 hour ago'],
+  ['2026-03-07T12:00:00Z', '3 days ago'],
+])('says that %s was %s', (at, said) => {
+  expect(ago(at, Date.parse('2026-03-10T12:00:00Z'))).toBe(said);
+});

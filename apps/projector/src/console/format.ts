@@ -1,0 +1,49 @@
+import type { Instant } from '#domain/instant';
+
+const NUMBER = new Intl.NumberFormat('en');
+const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+const RELATIVE = new Intl.RelativeTimeFormat('en');
+const SECONDS_IN = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+export const number = (value: number): string => NUMBER.format(value);
+
+export function count(value: number, noun: string): string {
+  return `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/** `past_due` as "Past due". */
+export function words(name: string): string {
+  return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+}
+
+export const day = (at: Instant): string => DAY.format(new Date(at));
+export const dayAndTime = (at: Instant): string => `${day(at)}, ${at.slice(11, 19)}`;
+
+export function ago(at: Instant, now = Date.now()): string {
+  const seconds = (Date.parse(at) - now) / 1000;
+  const unit = SECONDS_IN.find(([, length]) => Math.abs(seconds) >= length);
+  return unit ? RELATIVE.format(Math.trunc(seconds / unit[1]), unit[0]) : 'just now';
+}
+
+/** Of Paddle's currencies these have no minor unit. Intl's digits are a matter of display. */
+const WHOLE_CURRENCIES = ['CLP', 'JPY', 'KRW', 'VND'];
+
+/** Paddle gives an amount in its currency's smallest unit. Null if it is no such amount. */
+export function money(amount: string | null, currency: string | null): string | null {
+  if (!amount || !currency || !/^\d{1,15}$/.test(amount) || !/^[A-Z]{3}$/.test(currency))
+    return null;
+  const digits = WHOLE_CURRENCIES.includes(currency) ? 0 : 2;
+  const format = {
+    style: 'currency',
+    currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  } as const;
+  return new Intl.NumberFormat('en', format).format(Number(amount) / 10 ** digits);
+}

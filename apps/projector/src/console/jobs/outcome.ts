@@ -1,0 +1,38 @@
+import type { AccessShift } from '#domain/access';
+import type { Tone } from '../parts/blocks.js';
+import type { Fields } from '../route.js';
+
+/** What a finished job has to say. It is stored as JSON, so that any projector can show it. */
+export interface Outcome {
+  tone: Tone;
+  headline: string;
+  detail: string;
+  shifts?: Shifts;
+  /** The form that does for real what a dry run showed. */
+  confirm?: { label: string; to: string; fields?: Fields; needsForce?: boolean };
+}
+
+export interface Shifts {
+  gaining: number;
+  losing: number;
+  total: number;
+  /** The first few, losses first. */
+  rows: AccessShift[];
+}
+
+const MAX_ROWS = 50;
+
+const loses = (shift: AccessShift): boolean =>
+  shift.access === 'lost' || shift.lost_plans.length > 0;
+const gains = (shift: AccessShift): boolean =>
+  shift.access === 'gained' || shift.gained_plans.length > 0;
+
+export function summarize(shifts: readonly AccessShift[]): Shifts {
+  const losers = shifts.filter(loses);
+  return {
+    gaining: shifts.filter(gains).length,
+    losing: losers.length,
+    total: shifts.length,
+    rows: [...losers, ...shifts.filter((shift) => !loses(shift))].slice(0, MAX_ROWS),
+  };
+}

@@ -1,0 +1,53 @@
+import { ShowEvent } from '../../events/show-event.query.js';
+import { Card, Code, Facts } from '../parts/blocks.js';
+import { Form } from '../parts/forms.js';
+import { Page } from '../parts/page.js';
+import { State, SubscriptionLink, Time } from '../parts/values.js';
+import { eventPath, pathWith } from '../paths.js';
+import { indentJson } from '../indent-json.js';
+import { page } from '../route.js';
+
+const SOURCES = {
+  webhook: 'Delivered to the webhook',
+  api: "Fetched from Paddle's list of events",
+  snapshot: "A snapshot from Paddle's API",
+};
+
+export const eventPage = page('/events/:event_id', async ({ input: { event_id, view }, run }) => {
+  const event = await run(new ShowEvent({ event_id }));
+  const indented = view === 'indented' ? indentJson(event.body) : null;
+  const otherView = pathWith(eventPath(event.event_id), {
+    view: indented ? undefined : 'indented',
+  });
+  return (
+    <Page
+      title={event.event_type}
+      under="Events"
+      lead={<code>{event.event_id}</code>}
+      actions={
+        <Form to="/replay" fields={{ event_id }}>
+          <button>Replay</button>
+        </Form>
+      }
+    >
+      <Card>
+        <Facts
+          of={{
+            State: <State of={event.state} />,
+            Reason: event.reason,
+            Subscription: <SubscriptionLink id={event.subscription_id} />,
+            Occurred: <Time at={event.occurred_at} />,
+            Received: <Time at={event.received_at} />,
+            Source: SOURCES[event.source],
+          }}
+        />
+      </Card>
+      <Card
+        title={indented ? 'The body, indented' : 'The body as it came'}
+        aside={<a href={otherView}>{indented ? 'Show it as it came' : 'Indent it'}</a>}
+      >
+        <Code label="Body">{indented ?? event.body}</Code>
+      </Card>
+    </Page>
+  );
+});

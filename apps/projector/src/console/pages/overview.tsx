@@ -1,0 +1,147 @@
+import type { VNode } from 'preact';
+import { ATTENTION_KINDS } from '../../attention/list-attention.query.js';
+import { ListEvents } from '../../events/list-events.query.js';
+import { type Activity, ShowActivity } from '../../status/show-activity.query.js';
+import { type LedgerStatus, ShowStatus } from '../../status/show-status.query.js';
+import { CAUSES } from '../causes.js';
+import { count, day, number, words } from '../format.js';
+import { Card, Empty, Facts, Verdict } from '../parts/blocks.js';
+import { DeliveryChart, Shares } from '../parts/charts.js';
+import { Page } from '../parts/page.js';
+import { ReconcileButton } from '../parts/reconcile-button.js';
+import { Ago } from '../parts/values.js';
+import { pathWith } from '../paths.js';
+import { page, Redirect } from '../route.js';
+
+const VERDICTS = {
+  ok: { tone: 'good', title: 'All is well' },
+  attention: { tone: 'warn', title: 'Something needs your attention' },
+  unverified: { tone: 'info', title: 'Nothing looks wrong, but Paddle has not confirmed it' },
+} as const;
+
+export const firstPage = page('/', async ({ run }) => {
+  const { data } = await run(new ListEvents({ limit: 1 }));
+  return new Redirect(data.length > 0 ? '/overview' : '/setup');
+});
+
+export const overviewPage = page('/overview', async ({ run, settings }) => {
+  const [status, activity] = await Promise.all([run(new ShowStatus()), run(new ShowActivity())]);
+  const { events_received, events } = status;
+  return (
+    <Page
+      title="Overview"
+      lead={`${count(events_received, 'event')} in the log, ${events.pending ? number(events.pending) : 'none'} pending.`}
+    >
+      <StatusVerdict {...status} />
+      <div class="columns">
+        <Card>
+          <DeliveryChart
+            title="Deliveries in 24 hours"
+            periods={activity.hours}
+            labelOf={(at) => at.slice(11, 16)}
+          />
+        </Card>
+        <Card>
+          <DeliveryChart
+            title="Deliveries in 30 days"
+            periods={activity.days}
+            labelOf={(at) => day(at).slice(0, -5)}
+          />
+        </Card>
+      </div>
+      <SubscriptionShares {...activity} />
+      <Card title="Last check against Paddle" aside={<ReconcileButton settings={settings} />}>
+        <LastCheck {...status} />
+      </Card>
+    </Page>
+  );
+});
+
+function StatusVerdict({ verdict, reasons, attention }: LedgerStatus): VNode {
+  const kinds = ATTENTION_KINDS.filter((kind) => attention[kind]);
+  // The links below stand in for the advice that is meant for a terminal.
+  const others = reasons
+    .filter((reason) => !reason.includes('"paddle-ledger attention"'))
+    .map((reason) => reason.replace(' Run "paddle-ledger reconcile".', ''));
+  return (
+    <Verdict {...VERDICTS[verdict]}>
+      {verdict === 'ok' && (
+        <p>Nothing is waiting, and a check against Paddle passed within the hour.</p>
+      )}
+      {others.map((reason) => (
+        <p>{reason}</p>
+      ))}
+      {kinds.length > 0 && (
+        <div class="row">
+          {kinds.map((kind) => (
+            <a class="button" href={pathWith('/attention', { kind })}>
+              {CAUSES[kind].title} <span class="badge warn">{number(attention[kind] ?? 0)}</span>
+            </a>
+          ))}
+        </div>
+      )}
+    </Verdict>
+  );
+}
+
+function SubscriptionShares({ by_status, by_plan }: Activity): VNode {
+  const statuses = by_status.map(({ status, count }) => ({
+    label: words(status),
+    href: pathWith('/subscriptions', { status }),
+    count,
+  }));
+  const plans = by_plan.map(({ plan, count }) => ({
+    label: plan,
+    href: pathWith('/subscriptions', { plan, entitled: 'true' }),
+    count,
+  }));
+  return (
+    <div class="columns">
+      <Card title="Subscriptions by status">
+        <Shares of={statuses} />
+      </Card>
+      <Card title="Entitled subscriptions by plan">
+        {plans.length > 0 ? (
+          <Shares of={plans} />
+        ) : (
+          <Empty title="Nobody has a plan yet">
+            The <a href="/catalog">catalog</a> maps prices to plans.
+          </Empty>
+        )}
+      </Card>
+    </div>
+  );
+}
+
+function LastCheck(status: LedgerStatus): VNode {
+  const figure = (value: number | null): string => number(value ?? 0);
+  if (!status.last_check_at && !status.check_error) {
+    return (
+      <p class="quiet">There has been none. Only a check can show an event that never came.</p>
+    );
+  }
+  return (
+    <Facts
+      of={{
+        Events: status.last_check_at && (
+          <>
+            {figure(status.events_listed)} listed, {figure(status.events_missed)} missed
+            <small>
+              <Ago at={status.last_check_at} />
+            </small>
+          </>
+        ),
+        Subscriptions: status.last_comparison_at && (
+          <>
+            {figure(status.subscriptions_listed)} listed, {figure(status.subscriptions_held)} held,{' '}
+            {figure(status.subscriptions_repaired)} repaired
+            <small>
+              <Ago at={status.last_comparison_at} />
+            </small>
+          </>
+        ),
+        'The last try failed': status.check_error,
+      }}
+    />
+  );
+}

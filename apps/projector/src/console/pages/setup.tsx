@@ -1,0 +1,123 @@
+import type { VNode } from 'preact';
+import type { Settings } from '#infra/settings';
+import { type Activity, ShowActivity } from '../../status/show-activity.query.js';
+import { EVENT_TYPES } from '../event-types.js';
+import { words } from '../format.js';
+import { Card, Code, Facts } from '../parts/blocks.js';
+import { Page } from '../parts/page.js';
+import { Table } from '../parts/table.js';
+import { Ago, Badge, None, Plans, Time } from '../parts/values.js';
+import { page } from '../route.js';
+
+const WEBHOOK_PATH = '/paddle/webhook';
+
+const SECRETS = [
+  {
+    name: 'PADDLE_WEBHOOK_SECRET',
+    need: 'bad',
+    use: "The destination's secret key. Without it every delivery is refused.",
+  },
+  {
+    name: 'PADDLE_API_KEY',
+    need: 'warn',
+    use: 'A read-only key, to import subscriptions and find missed events.',
+  },
+  {
+    name: 'SITE_TOKEN',
+    need: 'neutral',
+    use: 'Only for a site that asks over HTTP, and for metrics.',
+  },
+] as const;
+
+export const setupPage = page('/setup', async ({ run, settings }) => (
+  <Page
+    title="Setup"
+    lead={`Connect this ledger to your Paddle ${settings.PADDLE_ENVIRONMENT} account.`}
+  >
+    <Card
+      title="1. Create a notification destination"
+      lead="In Paddle, under Developer tools and then Notifications, add a webhook with this URL."
+    >
+      <div class="copy">
+        <Code label="Webhook URL">{webhookUrl(settings.PUBLIC_URL ?? 'https://your-host')}</Code>
+      </div>
+      {!settings.PUBLIC_URL && (
+        <p class="quiet">
+          Set <code>PUBLIC_URL</code> to the address at which Paddle reaches the webhook app, and
+          the whole URL shows here.
+        </p>
+      )}
+    </Card>
+    <Card
+      title="2. Subscribe it to these events"
+      lead="Any other type does no harm. It is logged, and changes nobody's access."
+    >
+      <Plans of={EVENT_TYPES} />
+    </Card>
+    <Card
+      title="3. Set the secrets"
+      lead="As this projector sees them. A webhook app that runs apart has its own settings."
+    >
+      <Secrets settings={settings} />
+    </Card>
+    <Card
+      title="4. See that deliveries arrive"
+      lead={
+        <>
+          Then give each price a plan in the <a href="/catalog">catalog</a>.
+        </>
+      }
+    >
+      <LastDeliveries {...await run(new ShowActivity())} />
+    </Card>
+  </Page>
+));
+
+/** PUBLIC_URL may be the host alone or the whole URL. A password in it is not shown. */
+function webhookUrl(publicUrl: string): string {
+  const { origin, pathname } = new URL(publicUrl);
+  const base = origin + pathname.replace(/\/+$/, '');
+  return base.endsWith(WEBHOOK_PATH) ? base : base + WEBHOOK_PATH;
+}
+
+function Secrets({ settings }: { settings: Settings }): VNode {
+  return (
+    <Table
+      rows={SECRETS}
+      columns={{
+        Setting: ({ name }) => <code class="whole">{name}</code>,
+        State: ({ name, need }) =>
+          settings[name] ? <Badge tone="good">Set</Badge> : <Badge tone={need}>Not set</Badge>,
+        Use: ({ use }) => use,
+      }}
+    />
+  );
+}
+
+function LastDeliveries({ last_accepted_at, last_refusal }: Activity): VNode {
+  const when = (at?: string | null): VNode =>
+    at ? (
+      <>
+        <Time at={at} />
+        <small>
+          <Ago at={at} />
+        </small>
+      </>
+    ) : (
+      <None>None yet</None>
+    );
+  return (
+    <Facts
+      of={{
+        'Last accepted': when(last_accepted_at),
+        'Last refused': when(last_refusal?.at),
+        'Cause of the refusal': last_refusal && (
+          <>
+            {words(last_refusal.reason)}
+            <small>{last_refusal.advice}</small>
+          </>
+        ),
+      }}
+    />
+  );
+}

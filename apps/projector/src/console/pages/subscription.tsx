@@ -1,0 +1,104 @@
+import type { VNode } from 'preact';
+import { ShowCatalog } from '../../catalog/show-catalog.query.js';
+import { Explain } from '../../explain/explain.query.js';
+import {
+  ListSubscriptions,
+  type SubscriptionRow,
+} from '../../subscriptions/list-subscriptions.query.js';
+import { number } from '../format.js';
+import { AccessVerdict } from '../parts/access-verdict.js';
+import { GrantDialog, LinkDialog, UnlinkDialog } from '../parts/account-forms.js';
+import { Card, Code, Facts } from '../parts/blocks.js';
+import { Suggestions } from '../parts/forms.js';
+import { Page } from '../parts/page.js';
+import { Period, ScheduledChange } from '../parts/subscription-table.js';
+import { Timeline } from '../parts/timeline.js';
+import { AccountLink, CustomerLink, Day, Plans, State } from '../parts/values.js';
+import { pathWith } from '../paths.js';
+import { page } from '../route.js';
+
+const MAX_ENTRIES = 100;
+
+export const subscriptionPage = page('/subscriptions/:id', async ({ input: { id }, run }) => {
+  const [
+    explanation,
+    {
+      data: [row],
+    },
+    { plans },
+  ] = await Promise.all([
+    run(new Explain({ id, kind: 'subscription' })),
+    run(new ListSubscriptions({ id })),
+    run(new ShowCatalog()),
+  ]);
+  const { timeline = [], account_reason } = explanation.subscriptions[0] ?? {};
+  return (
+    <Page
+      title="Subscription"
+      under="Subscriptions"
+      lead={<code>{id}</code>}
+      actions={row && <Actions {...row} />}
+    >
+      <AccessVerdict {...explanation} />
+      {row && <AsTheSiteReadsIt row={row} accountReason={account_reason} />}
+      <Card
+        title="Timeline"
+        lead={
+          timeline.length > MAX_ENTRIES
+            ? `The newest ${MAX_ENTRIES} of ${number(timeline.length)} events.`
+            : 'Newest first.'
+        }
+        aside={<a href={pathWith('/events', { subscription: id })}>Show in the log</a>}
+      >
+        <Timeline entries={timeline.slice(-MAX_ENTRIES)} />
+      </Card>
+      {row?.custom_data != null && (
+        <Card title="Custom data" lead="The buyer's browser can set this, so it proves nothing.">
+          <Code label="Custom data">{JSON.stringify(row.custom_data, null, 2)}</Code>
+        </Card>
+      )}
+      <Suggestions id="plans" of={Object.keys(plans)} />
+    </Page>
+  );
+});
+
+function Actions(row: SubscriptionRow): VNode {
+  return (
+    <>
+      <LinkDialog {...row} />
+      {row.account_id && <UnlinkDialog {...row} />}
+      <GrantDialog {...row} />
+    </>
+  );
+}
+
+function AsTheSiteReadsIt({
+  row,
+  accountReason,
+}: {
+  row: SubscriptionRow;
+  accountReason?: string;
+}): VNode {
+  return (
+    <Card title="As your site reads it">
+      <Facts
+        of={{
+          Status: <State of={row.status} />,
+          Entitled: row.is_entitled ? 'True' : 'False',
+          Plans: <Plans of={row.plans} held={row.held_plans} />,
+          Period: <Period {...row} />,
+          'Next billed': <Day at={row.next_billed_at} />,
+          'Scheduled change': <ScheduledChange {...row} />,
+          Customer: <CustomerLink id={row.customer_id} />,
+          Account: (
+            <>
+              <AccountLink id={row.account_id} />
+              <small>{accountReason}</small>
+            </>
+          ),
+          Resource: row.resource,
+        }}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,85 @@
+import type { VNode } from 'preact';
+import { Field, Form, FormDialog } from './forms.js';
+
+interface Owner {
+  account_id?: string | null;
+  resource?: string | null;
+}
+
+export function LinkDialog({
+  subscription_id,
+  ...owner
+}: Owner & { subscription_id: string }): VNode {
+  return (
+    <FormDialog
+      verb="Link"
+      title="Link to an account"
+      lead={
+        <>
+          Says whose <code>{subscription_id}</code> is, whatever its checkout token says. Its plans
+          move with it.
+        </>
+      }
+      to="/link"
+      fields={{ subscription_id }}
+    >
+      <OwnerFields {...owner} />
+    </FormDialog>
+  );
+}
+
+export function UnlinkDialog({ subscription_id }: { subscription_id: string }): VNode {
+  return (
+    <FormDialog
+      verb="Unlink"
+      title="Unlink from its account"
+      lead="The account loses this subscription's plans at once. Only a new link binds it again."
+      to="/unlink"
+      fields={{ subscription_id }}
+    />
+  );
+}
+
+/** The page must offer the catalog's plans as the suggestions `plans`. */
+export function GrantDialog(owner: Owner): VNode {
+  return (
+    <FormDialog
+      verb="Grant"
+      title="Grant a plan by hand"
+      lead="It starts now, and ends by itself."
+      to="/grant"
+    >
+      <OwnerFields {...owner} />
+      <Field label="Plan">
+        <input name="plan" list="plans" maxlength={100} required />
+      </Field>
+      <Field label="Until the start of (UTC)">
+        <input type="date" name="until" required />
+      </Field>
+      <Field label="Reason">
+        <input name="reason" maxlength={1000} required />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function RevokeButton(fields: { account_id: string; grant_id: string }): VNode {
+  return (
+    <Form to="/revoke" fields={fields}>
+      <button class="small">Revoke</button>
+    </Form>
+  );
+}
+
+function OwnerFields({ account_id, resource }: Owner): VNode {
+  return (
+    <>
+      <Field label="Account id">
+        <input name="account_id" value={account_id ?? ''} maxlength={255} required />
+      </Field>
+      <Field label="Resource (optional)">
+        <input name="resource" value={resource ?? ''} maxlength={255} />
+      </Field>
+    </>
+  );
+}

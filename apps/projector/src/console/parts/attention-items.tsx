@@ -1,0 +1,112 @@
+import type { VNode } from 'preact';
+import type { PriceDescription } from '../../attention/describe-price.query.js';
+import type { AttentionItem } from '../../attention/list-attention.query.js';
+import { CAUSES } from '../causes.js';
+import { count, money } from '../format.js';
+import { LinkDialog } from './account-forms.js';
+import { Field, Form, FormDialog } from './forms.js';
+import { Ago, EventLink, SubscriptionLink, Time } from './values.js';
+
+/** The page must offer the catalog's plans as the suggestions `plans`. */
+export function UnmappedPrice({
+  item,
+  price,
+}: {
+  item: AttentionItem;
+  price: PriceDescription;
+}): VNode {
+  const { product_name, price_name, waiting } = price;
+  return (
+    <li>
+      <div>
+        <h3>{product_name ?? 'A product with no name'}</h3>
+        <p>{[costOf(price), price_name].filter(Boolean).join(' · ')}</p>
+        <p class="quiet">
+          <code>{item.subject}</code>
+        </p>
+        <p class="quiet">
+          {count(waiting, 'subscription')} waiting since <Time at={item.since} />, such as{' '}
+          <SubscriptionLink id={item.subscription_id} />
+        </p>
+      </div>
+      <div class="row">
+        <Form to="/catalog/map" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
+          <Field label="Plan">
+            <input
+              name="plan"
+              list="plans"
+              placeholder="Pick or name one"
+              maxlength={100}
+              required
+            />
+          </Field>
+          <button class="primary">Preview</button>
+        </Form>
+        <DismissDialog {...item} />
+      </div>
+    </li>
+  );
+}
+
+function costOf({ amount, currency_code, interval, frequency }: PriceDescription): string | null {
+  const cost = money(amount, currency_code);
+  if (!cost || !interval) return cost;
+  return `${cost} every ${frequency === 1 ? interval : count(frequency, interval)}`;
+}
+
+export function OtherItem({ item }: { item: AttentionItem }): VNode {
+  const { kind, subject, subscription_id, detail, since } = item;
+  const { remedy } = CAUSES[kind];
+  return (
+    <li>
+      <div>
+        <p>
+          {kind === 'failed_event' ? (
+            <EventLink id={subject} />
+          ) : (
+            subject !== subscription_id && <code>{subject}</code>
+          )}
+          {subscription_id && (
+            <>
+              {subject !== subscription_id && ' of '}
+              <SubscriptionLink id={subscription_id} />
+            </>
+          )}
+        </p>
+        <p>{detail}</p>
+        <small>
+          <Ago at={since} />
+        </small>
+      </div>
+      <div class="row">
+        {remedy === 'replay' && (
+          <Form to="/replay" fields={{ event_id: subject }}>
+            <button>Replay</button>
+          </Form>
+        )}
+        {remedy === 'link' && subscription_id && <LinkDialog subscription_id={subscription_id} />}
+        <DismissDialog {...item} />
+      </div>
+    </li>
+  );
+}
+
+function DismissDialog({ kind, subject }: AttentionItem): VNode {
+  return (
+    <FormDialog
+      verb="Dismiss"
+      title="Take this off the list"
+      lead={
+        <>
+          <code>{subject}</code> comes back if something new happens to it.
+        </>
+      }
+      to="/dismiss"
+      fields={{ kind, subject }}
+    >
+      <Field label="Note">
+        <input name="note" maxlength={1000} required />
+      </Field>
+    </FormDialog>
+  );
+}

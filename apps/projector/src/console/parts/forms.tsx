@@ -1,0 +1,114 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useId } from 'preact/hooks';
+import { words } from '../format.js';
+import type { Fields } from '../route.js';
+import { useFrame } from './frame.js';
+
+interface FormProps {
+  to: string;
+  /** Sent along unseen. */
+  fields?: Fields;
+  class?: string;
+  children: ComponentChildren;
+}
+
+export function Form({ to, fields, class: className = 'row', children }: FormProps): VNode {
+  const { csrfToken, url } = useFrame();
+  return (
+    <form method="post" action={to} class={className}>
+      {children}
+      <Hidden fields={{ _csrf: csrfToken, _back: url, ...fields }} />
+    </form>
+  );
+}
+
+export function Hidden({ fields }: { fields: Fields }): VNode {
+  return (
+    <>
+      {Object.entries(fields).map(
+        ([name, value]) => value && <input type="hidden" name={name} value={value} />,
+      )}
+    </>
+  );
+}
+
+export function Field({ label, children }: { label: string; children: ComponentChildren }): VNode {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+/** A filter's choice of one value, or any. */
+export function Choice(props: { name: string; of: readonly string[]; value?: string }): VNode {
+  return (
+    <select name={props.name}>
+      <option value="">Any</option>
+      {props.of.map((value) => (
+        <option value={value} selected={value === props.value}>
+          {words(value)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** What an input with `list={id}` offers. */
+export function Suggestions({ id, of }: { id: string; of: readonly string[] }): VNode {
+  return (
+    <datalist id={id}>
+      {of.map((value) => (
+        <option value={value} />
+      ))}
+    </datalist>
+  );
+}
+
+export function Filters(props: { to: string; isSet: boolean; children: ComponentChildren }): VNode {
+  return (
+    <form action={props.to} class="row filters" aria-label="Filters">
+      {props.children}
+      <button>Filter</button>
+      {props.isSet && (
+        <a class="button plain" href={props.to}>
+          Clear
+        </a>
+      )}
+    </form>
+  );
+}
+
+interface DialogProps extends Pick<FormProps, 'to' | 'fields'> {
+  /** On the button that opens it, and on the one that sends it. */
+  verb: string;
+  title: string;
+  lead: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** A form that opens over the page. The browser handles focus and Escape. */
+export function FormDialog({ verb, title, lead, children, ...form }: DialogProps): VNode {
+  const id = useId();
+  return (
+    <>
+      <button popovertarget={id}>{verb}…</button>
+      <div id={id} popover="auto" role="dialog" aria-label={title}>
+        <Form {...form} class="stack">
+          <div>
+            <h2>{title}</h2>
+            <p class="quiet">{lead}</p>
+          </div>
+          {children}
+          <div class="row">
+            <button class="primary">{verb}</button>
+            <button type="button" popovertarget={id} popovertargetaction="hide">
+              Cancel
+            </button>
+          </div>
+        </Form>
+      </div>
+    </>
+  );
+}

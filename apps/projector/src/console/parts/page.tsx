@@ -1,0 +1,101 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { ICON, STYLES } from '../assets.js';
+import { words } from '../format.js';
+import { Notice } from './blocks.js';
+import { Form } from './forms.js';
+import { useFrame } from './frame.js';
+
+const SECTIONS = {
+  Overview: '/overview',
+  'Needs attention': '/attention',
+  Events: '/events',
+  Subscriptions: '/subscriptions',
+  Catalog: '/catalog',
+  Maintenance: '/maintenance',
+  Setup: '/setup',
+};
+export type Section = keyof typeof SECTIONS;
+
+interface PageProps {
+  title: string;
+  /** The section that the page lies under, unless it is that section's own. */
+  under?: Section;
+  lead?: ComponentChildren;
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Page({ title, under, lead, actions, children }: PageProps): VNode {
+  const { environment, notice, csrfToken } = useFrame();
+  return (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{`${title} · paddle-ledger (${environment})`}</title>
+        <link rel="stylesheet" href={STYLES.url} />
+        <link rel="icon" href={ICON.url} />
+      </head>
+      <body class={csrfToken ? 'signed-in' : 'signed-out'}>
+        <header class="masthead">
+          {csrfToken && (
+            <a class="skip" href="#content">
+              Skip to content
+            </a>
+          )}
+          <div class="brand">
+            <a href="/">
+              <img src={ICON.url} alt="" width="24" height="24" />
+              paddle-ledger
+            </a>
+            <span class={`environment ${environment}`}>{words(environment)}</span>
+          </div>
+          {csrfToken && <Navigation current={under ?? title} />}
+        </header>
+        <main id="content">
+          {notice && <Notice tone="good">{notice}</Notice>}
+          <div class="heading">
+            <div>
+              {under && (
+                <a class="up" href={SECTIONS[under]}>
+                  {under}
+                </a>
+              )}
+              <h1>{title}</h1>
+              {lead && <p class="quiet">{lead}</p>}
+            </div>
+            {actions && <div class="row">{actions}</div>}
+          </div>
+          {children}
+        </main>
+      </body>
+    </html>
+  );
+}
+
+function Navigation({ current }: { current: string }): VNode {
+  return (
+    <>
+      <form role="search" action="/search">
+        <input
+          type="search"
+          name="id"
+          aria-label="Find any Paddle id or account id"
+          placeholder="Find any id"
+          required
+        />
+      </form>
+      <nav aria-label="Sections">
+        {Object.entries(SECTIONS).map(([name, path]) => (
+          <a href={path} aria-current={name === current ? 'page' : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      <Form to="/sign-out" class="sign-out">
+        <span class="quiet">Times are in UTC</span>
+        <button class="plain">Sign out</button>
+      </Form>
+    </>
+  );
+}

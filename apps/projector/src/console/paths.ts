@@ -1,0 +1,18 @@
+import type { Fields } from './route.js';
+
+export function pathWith(path: string, fields: Fields): string {
+  const given = Object.entries(fields).filter((field): field is [string, string] => !!field[1]);
+  return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
+}
+
+export const eventPath = (id: string): string => `/events/${encodeURIComponent(id)}`;
+export const subscriptionPath = (id: string): string => `/subscriptions/${encodeURIComponent(id)}`;
+
+/** A customer's or an account's page. An account id may be `..`, so it stays out of the path. */
+export const accessPath = (id: string, kind: 'customer' | 'account'): string =>
+  pathWith('/access', { kind, id });
+
+/** The path if it stays on this host, or else the first page. */
+export function localPath(path: unknown): string {
+  return typeof path === 'string' && /^\/(?![/\\])[!-~]*$/.test(path) ? path : '/';
+}

@@ -1,0 +1,36 @@
+import { event, update } from './events.js';
+import { post, startLedger } from './ledger.js';
+
+/** A ledger with one item of every kind under attention, and one refused delivery. */
+export async function startTroubledLedger(options = {}) {
+  const ledger = await startLedger(options);
+  const tokenOf = async (account) => ({
+    ledger_token: (await ledger.sql('SELECT paddle.checkout_token($1) AS token', [account]))[0]
+      .token,
+  });
+  const [acme, globex] = [await tokenOf('acme'), await tokenOf('globex')];
+  const adjustment = (id, action) =>
+    event('adjustment.created', 9, {
+      id,
+      action,
+      status: 'approved',
+      type: 'full',
+      transaction_id: `txn_${action}`,
+      subscription_id: 'sub_1',
+      customer_id: 'ctm_1',
+    });
+
+  await post(ledger.webhook, update(0), { secret: 'another' });
+  await ledger.send(
+    update(1, 'active', { customData: acme, eventId: 'evt_first' }),
+    update(2, 'active', { customData: globex }),
+    update(3, 'active', { id: 'sub_2', prices: ['pri_new'], customData: acme }),
+    update(4, 'active', { id: 'sub_3', customData: { ledger_token: 'plt_forged' } }),
+    update(5, 'active', { id: 'sub_4', periodEnd: '2026-02-01T00:00:00Z' }),
+    update(6, 'frozen', { id: 'sub_2', eventId: 'evt_failed' }),
+    adjustment('adj_1', 'refund'),
+    adjustment('adj_2', 'chargeback'),
+  );
+  await ledger.settled();
+  return { ...ledger, token: acme.ledger_token };
+}

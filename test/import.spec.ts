@@ -61,7 +61,7 @@ describe('import', () => {
   });
 
   it('flags a subscription that it cannot read, and loads the others', async () => {
-    const events = [update(1, 'hibernating'), update(1, 'active', { id: 'sub_2' })];
+    const events = [update(1, 'active', { items: [] }), update(1, 'active', { id: 'sub_2' })];
     const ledger = await start({ subscriptions: events.map((event) => event.data) });
 
     expect(await importAll(ledger)).toMatchObject({ appended: 2, subscriptions_held: 1 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { Erase } from '#projector/erasure/erase.command';
 import { Reconcile } from '#projector/reconciliation/reconcile.command';
 import { deliver } from '#simulator/deliver';
 import { adjustment } from '#simulator/payloads';
@@ -169,6 +170,25 @@ describe('reconcile', () => {
       repaired: 0,
       shifts: [],
     });
+  });
+
+  it("does not bring an erased customer's data back", async () => {
+    const personal = { customData: { email: 'customer1@example.com' } };
+    const first = update(daysAgo(2), 'active', personal);
+    const held = { events: [first], subscriptions: [first.data] };
+    const ledger = await start(held);
+    await ledger.deliver(first);
+    await ledger.run(new Erase({ customer_id: 'ctm_1' }, CALLER));
+    expect(await ledger.reconcile()).toMatchObject({ events_appended: 0, repaired: 0 });
+
+    held.events.push(update(daysAgo(1), 'past_due', personal));
+    held.subscriptions = [update(minutesAgo(10), 'paused', personal).data];
+    expect(await ledger.reconcile()).toMatchObject({ events_appended: 1, repaired: 1 });
+    expect(await ledger.reconcile()).toMatchObject({ repaired: 0 });
+    expect(await ledger.subscription()).toMatchObject({ status: 'paused' });
+    expect(
+      await ledger.sql("SELECT FROM paddle.events WHERE convert_from(body, 'UTF8') ~ 'customer1@'"),
+    ).toEqual([]);
   });
 
   it('logs an unreadable subscription once', async () => {

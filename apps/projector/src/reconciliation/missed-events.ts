@@ -41,8 +41,7 @@ export function missedAmong(
      WHERE event_id = ANY ($1) AND source = 'api' AND CASE
        WHEN received_at >= due_at THEN received_at > $4
        ELSE due_at > $3 AND due_at <= $2 AND NOT EXISTS (
-         SELECT FROM paddle.deliveries
-         WHERE outcome IN ('accepted', 'duplicate') AND last_at > occurred_at)
+         SELECT FROM paddle.acceptances WHERE last_at > occurred_at)
      END
      ORDER BY occurred_at DESC`,
     [

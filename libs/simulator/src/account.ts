@@ -6,9 +6,14 @@ export interface Cursor {
   descending?: boolean;
 }
 
+export interface EventCursor extends Cursor {
+  /** Leaves out what occurred earlier, in Unix milliseconds. */
+  since?: number;
+}
+
 /** What Paddle holds for one seller, in the order of its ids. */
 export interface Account {
-  events(cursor?: Cursor): Iterable<Envelope>;
+  events(cursor?: EventCursor): Iterable<Envelope>;
   subscriptions(cursor?: Cursor): Iterable<Entity>;
   readonly subscriptionCount: number;
 }
@@ -16,7 +21,10 @@ export interface Account {
 /** An account written by hand. It follows later changes to the two arrays. */
 export function fixedAccount(held: { events?: Envelope[]; subscriptions?: Entity[] }): Account {
   return {
-    events: (cursor) => inOrder(held.events ?? [], (event) => event.event_id, cursor),
+    events: (cursor) =>
+      inOrder(held.events ?? [], (event) => event.event_id, cursor).filter(
+        (event) => Date.parse(event.occurred_at) >= (cursor?.since ?? -Infinity),
+      ),
     subscriptions: (cursor) => inOrder(held.subscriptions ?? [], (entity) => entity.id, cursor),
     get subscriptionCount() {
       return held.subscriptions?.length ?? 0;

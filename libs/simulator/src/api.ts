@@ -40,11 +40,9 @@ export async function serveApi(account: Account, options: ApiOptions = {}): Prom
   });
 
   server.get('/events', (request: ListRequest) => {
-    const oldest = Date.now() - retentionDays * 86_400_000;
-    const cursor = cursorOf(request);
+    const cursor = { ...cursorOf(request), since: Date.now() - retentionDays * 86_400_000 };
     function* listed(): Generator<[string, object]> {
       for (const { notification_id, ...event } of account.events(cursor)) {
-        if (Date.parse(event.occurred_at) < oldest) continue;
         if (allows(request.query.event_type, event.event_type)) yield [event.event_id, event];
       }
     }

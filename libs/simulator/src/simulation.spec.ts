@@ -60,5 +60,7 @@ describe('a simulation', () => {
   it('makes only what is asked for', () => {
     const [newest] = new Simulation({ subscriptions: 1e9 }).events({ descending: true });
     expect(newest.data.id).toMatch(/0999999999$/);
+    const expired = { descending: true, since: Date.now() };
+    expect([...new Simulation({ subscriptions: 1e9 }).events(expired)]).toEqual([]);
   });
 });

@@ -1,4 +1,4 @@
-import { type Account, type Cursor, inOrder } from './account.js';
+import { type Account, type Cursor, type EventCursor, inOrder } from './account.js';
 import { lifecycle, type Step } from './lifecycle.js';
 import { allReports, type Moment, subscriptionReport } from './moment.js';
 import { type Entity, type Envelope, envelope, subscription } from './payloads.js';
@@ -53,10 +53,13 @@ export class Simulation implements Account {
   }
 
   /** Every event, oldest first. */
-  *events(cursor: Cursor = {}): Generator<Envelope> {
+  *events(cursor: EventCursor = {}): Generator<Envelope> {
     const turns = this.subscriptionCount * this.options.periods;
+    const since = cursor.since === undefined ? '' : new Date(cursor.since).toISOString();
     for (const turn of positions(turns, cursor, EVENT_IDS_PER_MOMENT)) {
-      yield* inOrder(this.eventsAt(turn), (event) => event.event_id, cursor);
+      if (this.timeOf(turn, EVENT_LAG_MS) >= since) {
+        yield* inOrder(this.eventsAt(turn), (event) => event.event_id, cursor);
+      } else if (cursor.descending) return;
     }
   }
 

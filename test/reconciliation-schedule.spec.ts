@@ -1,17 +1,23 @@
 import { describe, expect, it } from '@jest/globals';
 import { beginDueCheck } from '#projector/reconciliation/checks';
+import { createDatabase } from './support/database.js';
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { startLedger } from './support/ledger.js';
 import { daysAgo, startPaddle } from './support/paddle.js';
+import { startPgBouncer } from './support/servers.js';
 
 const checksOf = (ledger) =>
   ledger.sql('SELECT kind, error, events_missed FROM paddle.checks ORDER BY position');
 
 describe('the reconciliation schedule', () => {
-  it('runs on one of several projectors', async () => {
+  it.each([
+    ['directly', (url) => url],
+    ['through PgBouncer', startPgBouncer],
+  ])('runs on one of several projectors, connected %s', async (_, reach) => {
+    const url = await reach(await createDatabase());
     const { settings } = await startPaddle({ events: [update(daysAgo(1))] });
-    const ledger = await startLedger({ settings, projectors: 3 });
+    const ledger = await startLedger({ url, settings, projectors: 3 });
     await eventually(async () =>
       expect(await checksOf(ledger)).toEqual([{ kind: 'full', error: null, events_missed: 1 }]),
     );

@@ -1,9 +1,10 @@
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from '@jest/globals';
 import { Webhook } from 'standardwebhooks';
 import { loadSettings } from '#infra/load-settings';
+import { Receiver } from '#projector/changes/receiver';
 import { changesOf, grant } from './support/accounts.js';
 import { defer } from './support/clean-up.js';
 import { update } from './support/events.js';
@@ -109,6 +110,20 @@ describe('push', () => {
     const [first, second] = receiver.requests;
     expect(second.data).toEqual(first.data);
     expect(second.id).not.toBe(first.id);
+  });
+
+  it('keeps nothing of a finished post, and uses its connection again', async () => {
+    const sockets = new Set();
+    const { settings } = await startReceiver((response) => {
+      sockets.add(response.socket);
+      response.end('Thanks');
+    });
+    const { signal } = new AbortController();
+    for (const position of [1, 2, 3]) {
+      await new Receiver(settings.CHANGES_URL, CHANGES_SECRET).post('feed', { position }, signal);
+      await eventually(() => expect(getEventListeners(signal, 'abort')).toEqual([]));
+    }
+    expect(sockets.size).toBe(1);
   });
 
   it.each([undefined, 'whsec_c2hvcnQ=', 'not-base64-but-long-enough-to-be-a-key!'])(

@@ -31,6 +31,8 @@ export interface LinkReport {
   unchanged: number;
 }
 
+/** A whole site's links are one transaction. It holds no lock that projection needs. */
+const TIMEOUT_MS = 600_000;
 const MAX_PROBLEMS = 20;
 /** The links themselves keep the rest of a long list. */
 const MAX_RECORDED = 100;
@@ -56,7 +58,7 @@ export async function writeLinks(
       if (!dry_run && edits.length > 0) await store(tx, edits, caller);
       return edits;
     },
-    { isReadOnly: dry_run },
+    { isReadOnly: dry_run, timeoutMs: TIMEOUT_MS },
   );
   if (!dry_run) await settle(database, caller.onProgress);
   return { dry_run, edits, unchanged: links.length - edits.length };

@@ -42,6 +42,8 @@ export class Receiver {
     });
     // Only the status counts. The rest is drained, so that the connection can be used again.
     request.on('error', () => undefined).resume();
+    // got lets go of the signal only when its stream is destroyed, which its end does not do.
+    request.on('end', () => request.destroy());
     const [{ statusCode }] = (await once(request, 'response')) as [PlainResponse];
     if (statusCode < 200 || statusCode > 299) {
       const advice = statusCode < 400 ? ' Redirects are not followed: give the final URL.' : '';

@@ -14,6 +14,9 @@ export interface CustomerEvents {
   entityIds: string[];
 }
 
+/** Erasure is rare, so it scans the log and spares every event an index by customer. */
+const SCAN_TIMEOUT_MS = 600_000;
+
 /** An event that the projector has not read yet has only its body to say whose it is. */
 const CANDIDATES = `
   SELECT DISTINCT e.entity_id FROM paddle.events e LEFT JOIN paddle.outcomes o USING (event_id)
@@ -54,6 +57,6 @@ export function findCustomerEvents(
       }
       return { events: [...events.values()], entityIds: [...theirs] };
     },
-    { isReadOnly: true },
+    { isReadOnly: true, timeoutMs: SCAN_TIMEOUT_MS },
   );
 }

@@ -1,0 +1,97 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { CATALOG, FULL_CATALOG, PRICES } from '#simulator/prices';
+import type { Random } from '#simulator/random';
+import type { AppProcess } from './app-process.js';
+import type { Stage } from './stage.js';
+
+export interface Occasion {
+  random: Random;
+  /** How long an outage lasts. */
+  holdMs: number;
+}
+
+/** Does its damage, and resolves once the cause is gone. Recovering is left to the apps. */
+type Fault = (stage: Stage, occasion: Occasion) => Promise<unknown>;
+
+const REPLY_PATIENCE_MS = 30_000;
+
+const oneOf = (apps: AppProcess[], random: Random): AppProcess =>
+  apps[Math.floor(random() * apps.length)]!;
+
+async function killAndRestart(app: AppProcess): Promise<void> {
+  await app.kill();
+  await app.start();
+}
+
+async function loseReply({ proxy }: Stage, request: string): Promise<void> {
+  const tooLate = delay(REPLY_PATIENCE_MS, 'too late', { ref: false });
+  if (await Promise.race([proxy.loseReplyTo(request), tooLate])) {
+    throw new Error(`No app sent ${request}, so no reply was lost.`);
+  }
+  proxy.resetDead();
+}
+
+async function setReadOnly({ database }: Stage, isReadOnly: boolean): Promise<void> {
+  await database.query(`ALTER SYSTEM SET default_transaction_read_only = ${isReadOnly}`);
+  await database.query('SELECT pg_reload_conf()');
+}
+
+export const FAULTS = {
+  'kill-webhook': ({ webhooks }, { random }) => killAndRestart(oneOf(webhooks, random)),
+
+  'kill-projector': ({ projectors }, { random }) => killAndRestart(oneOf(projectors, random)),
+
+  'stop-postgres': async ({ cluster }) => {
+    await cluster.stop('immediate');
+    await cluster.start();
+  },
+
+  'terminate-backends': ({ database }) =>
+    database.query(`
+      SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+      WHERE application_name LIKE 'paddle-ledger%'`),
+
+  'swallow-packets': async ({ proxy }, { holdMs }) => {
+    proxy.swallow();
+    await delay(holdMs);
+    proxy.heal();
+    proxy.resetDead();
+  },
+
+  'lose-append-reply': (stage) => loseReply(stage, 'append_events'),
+
+  // The zero byte ends the statement, which tells it from READ COMMITTED.
+  'lose-projection-reply': (stage) => loseReply(stage, 'COMMIT\0'),
+
+  'lock-log': ({ database }, { holdMs }) =>
+    database.transaction((tx) => tx.query('LOCK paddle.events').then(() => delay(holdMs))),
+
+  'read-only': async (stage, { holdMs }) => {
+    await setReadOnly(stage, true);
+    await delay(holdMs / 4);
+    await setReadOnly(stage, false);
+  },
+
+  reproject: (stage, { random }) =>
+    stage.admin(oneOf(stage.projectors, random), 'POST', 'reprojections'),
+
+  'kill-reprojection': async (stage, { random }) => {
+    const projector = oneOf(stage.projectors, random);
+    const cutShort = stage.admin(projector, 'POST', 'reprojections').catch(() => undefined);
+    await delay(50 + random() * 250);
+    await Promise.all([killAndRestart(projector), cutShort]);
+  },
+
+  'change-catalog': async (stage, { random }) => {
+    const [projector, { priceId }] = [oneOf(stage.projectors, random), PRICES.new];
+    stage.catalog = stage.catalog === CATALOG ? FULL_CATALOG : CATALOG;
+    const plan = stage.catalog[priceId];
+    await stage.admin(projector, plan ? 'PUT' : 'DELETE', `catalog/${priceId}`, {
+      plan,
+      force: true,
+    });
+  },
+} satisfies Record<string, Fault>;
+
+export type FaultName = keyof typeof FAULTS;
+export const FAULT_NAMES = Object.keys(FAULTS) as FaultName[];

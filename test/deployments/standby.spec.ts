@@ -1,11 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
-import { deliver } from '#simulator/deliver';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { connect } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
-import { post, SECRET, startLedger } from '../support/ledger.js';
+import { post, startLedger } from '../support/ledger.js';
 import { expectTimely503, postUntilAcknowledged, waitingFor } from '../support/outages.js';
 import {
   reconfigure,
@@ -14,6 +13,7 @@ import {
   startProxy,
   startSynchronousStandby,
 } from '../support/servers.js';
+import { deliverAll, expectTruth } from '../support/traffic.js';
 
 describe('a synchronous standby', () => {
   it("makes a cancelled wait a 503, and holds up the retry's duplicate too", async () => {
@@ -87,22 +87,17 @@ describe('a synchronous standby', () => {
       )('SELECT pg_promote()');
     };
     let [acknowledged, failover] = [0, undefined];
-    const report = await deliver(simulation.events(), {
-      urls: [`${ledger.webhook.url}/paddle/webhook`],
-      secret: SECRET,
+    const report = await deliverAll(ledger.webhook, simulation.events(), {
       onAnswer: ({ status }) => {
         if (status === 200 && ++acknowledged === 300) failover = failOver();
       },
     });
     await failover;
 
-    expect(report).toMatchObject({ acknowledged: 600, abandoned: 0 });
     expect(report.statuses[503]).toBeGreaterThan(0);
     await ledger.settled();
     const sql = await connect(standby.url);
     expect(await sql('SELECT FROM paddle.events')).toHaveLength(600);
-    expect(await sql('SELECT * FROM paddle.subscriptions ORDER BY 1')).toMatchObject([
-      ...simulation.truth(),
-    ]);
+    await expectTruth(sql, simulation);
   });
 });

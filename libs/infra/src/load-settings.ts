@@ -20,6 +20,13 @@ export function loadSettings(variables: Variables): Settings {
   }
 
   const settings = validate(Settings, given);
+  // The Dockerfile sets this.
+  if (variables.PADDLE_LEDGER_IMAGE && !given.DATABASE_URL) {
+    throw new InvalidInput(
+      'DATABASE_URL is required in the container image: a local database would vanish with the ' +
+        'container, and its events with it. Set it to a PostgreSQL that keeps its data.',
+    );
+  }
   if (given.DATABASE_URL && !given.PADDLE_ENVIRONMENT) {
     throw new InvalidInput(
       'PADDLE_ENVIRONMENT is required with DATABASE_URL. Set it to sandbox or production.',

@@ -1,0 +1,62 @@
+# PostgreSQL and both apps. The settings come from .env: see docs/operations.md.
+name: paddle-ledger
+
+x-app: &app
+  build: .
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  depends_on:
+    postgres: { condition: service_healthy }
+
+x-settings: &settings
+  DATABASE_URL: postgres://ledger@postgres/ledger
+  # Apart from the URL, where it would need percent-encoding.
+  PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env to a long random string}
+  PADDLE_ENVIRONMENT: ${PADDLE_ENVIRONMENT:?Set it in .env to sandbox or production}
+  PADDLE_WEBHOOK_SECRET: ${PADDLE_WEBHOOK_SECRET:-}
+  SIGNATURE_TOLERANCE_SECONDS: ${SIGNATURE_TOLERANCE_SECONDS:-}
+  LOG_LEVEL: ${LOG_LEVEL:-}
+
+services:
+  postgres:
+    image: postgres:18
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: ledger
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env to a long random string}
+    volumes: [postgres:/var/lib/postgresql]
+    ports: ['127.0.0.1:5432:5432']
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=ledger]
+      interval: 2s
+      retries: 30
+
+  webhook:
+    <<: *app
+    command: [start, webhook]
+    environment: *settings
+    # Paddle reaches it through a TLS proxy on this host.
+    ports: ['127.0.0.1:8080:8080']
+    healthcheck:
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/readyz').then(r => process.exit(+!r.ok))"]
+
+  projector:
+    <<: *app
+    command: [start, projector]
+    environment:
+      <<: *settings
+      ADMIN_HOST: 0.0.0.0
+      ADMIN_TOKEN: ${ADMIN_TOKEN:-}
+      SITE_TOKEN: ${SITE_TOKEN:-}
+      PUBLIC_URL: ${PUBLIC_URL:-}
+      PADDLE_API_KEY: ${PADDLE_API_KEY:-}
+      CHANGES_URL: ${CHANGES_URL:-}
+      CHANGES_SECRET: ${CHANGES_SECRET:-}
+    ports: ['127.0.0.1:8081:8081']
+    healthcheck:
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:8081/readyz').then(r => process.exit(+!r.ok))"]
+
+volumes:
+  postgres:

@@ -1,0 +1,16 @@
+import { expect } from '@jest/globals';
+import { deliver } from '#simulator/deliver';
+import { SECRET } from './ledger.js';
+
+/** Delivers events as Paddle does, and expects each to be acknowledged in the end. */
+export async function deliverAll(webhook, events, options = {}) {
+  const urls = [`${webhook.url}/paddle/webhook`];
+  const report = await deliver(events, { urls, secret: SECRET, ...options });
+  expect(report.abandoned).toBe(0);
+  return report;
+}
+
+export async function expectTruth(sql, simulation) {
+  const rows = await sql('SELECT * FROM paddle.subscriptions ORDER BY subscription_id');
+  expect(rows).toMatchObject([...simulation.truth()]);
+}

@@ -1,9 +1,13 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { Lab, type Options } from './lab/lab.js';
+import { latency } from './latency/latency.js';
 import { printMachine } from './report/machine.js';
+import { scale } from './scale/scale.js';
+import { site } from './site/site.js';
 import { throughput } from './throughput/throughput.js';
+import { wide } from './wide/wide.js';
 
-const SUITES = { throughput };
+const SUITES = { throughput, latency, scale, site, wide };
 type SuiteName = keyof typeof SUITES;
 
 function positive(text: string): number {

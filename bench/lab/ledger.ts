@@ -12,17 +12,31 @@ const PATIENCE_MS = 600_000;
 export async function createLedger(lab: Lab): Promise<Database> {
   const database = await lab.createDatabase();
   await openDatabase(database, null);
-  await database.query('INSERT INTO paddle.catalog SELECT * FROM json_each_text($1)', [CATALOG]);
+  await database.query('INSERT INTO paddle.catalog SELECT * FROM json_each_text($1)', [
+    { ...CATALOG, pro_seats: 'seats' },
+  ]);
   return database;
 }
 
 /** Waits until everything that was appended has been projected. */
-export async function drained(sql: Sql): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+export function drained(sql: Sql): Promise<void> {
   // From the far end of the index, where no dead rows lie.
-  const newest = 'SELECT FROM paddle.queue ORDER BY is_background DESC, position DESC LIMIT 1';
-  while ((await sql.query(newest)).length > 0) {
-    assert(Date.now() < deadline, 'The queue did not empty.');
+  return untilEmpty(sql, 'SELECT FROM paddle.queue ORDER BY is_background DESC, position DESC');
+}
+
+/** Waits out the work that a projector does once, as it starts. */
+export function atRest(sql: Sql): Promise<void> {
+  return untilEmpty(
+    sql,
+    `SELECT FROM pg_stat_activity
+     WHERE state = 'active' AND backend_type = 'client backend' AND pid <> pg_backend_pid()`,
+  );
+}
+
+async function untilEmpty(sql: Sql, query: string): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while ((await sql.query(`${query} LIMIT 1`)).length > 0) {
+    assert(Date.now() < deadline, `Gave up waiting for no rows in: ${query}`);
     await delay(10);
   }
 }

@@ -7,7 +7,6 @@ import type { Lab } from './lab.js';
 
 export const SECRET = 'pdl_ntfset_benchmark';
 export const ADMIN_TOKEN = 'admin-token-for-the-benchmark';
-export const SITE_TOKEN = 'site-token-for-the-benchmark';
 
 export interface Server {
   name: string;
@@ -15,6 +14,7 @@ export interface Server {
   url: string;
 }
 
+export type Apps = Record<'webhook' | 'projector', Server>;
 export type Variables = Record<string, string>;
 
 const MAIN = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
@@ -31,7 +31,6 @@ export function variablesFor(database: Database): Variables {
     PORT: '0',
     ADMIN_PORT: '0',
     ADMIN_TOKEN,
-    SITE_TOKEN,
   };
 }
 
@@ -48,9 +47,19 @@ export function startApp(
   lab: Lab,
   database: Database,
   app?: 'webhook' | 'projector',
+  variables = variablesFor(database),
 ): Promise<Server> {
   const args = productArguments(lab, app ? ['start', app] : ['start']);
-  return startServer(lab, app ?? 'both apps', args, variablesFor(database));
+  return startServer(lab, app ?? 'both apps', args, variables);
+}
+
+/** Runs the two apps, each in its own process. */
+export async function startApps(lab: Lab, database: Database): Promise<Apps> {
+  const [webhook, projector] = await Promise.all([
+    startApp(lab, database, 'webhook'),
+    startApp(lab, database, 'projector'),
+  ]);
+  return { webhook, projector };
 }
 
 /** Runs Node until the scope ends. It is ready once it logs a JSON line with its `url`. */

@@ -21,3 +21,9 @@ export async function medianOf(runs: number, measure: () => Promise<number>): Pr
   while (values.length < runs) values.push(await measure());
   return median(values);
 }
+
+/** The median time of something quick and repeatable, after a first run to warm it up. */
+export async function typicalMs(work: () => Promise<unknown>, runs: number): Promise<number> {
+  await work();
+  return medianOf(runs, () => timed(work));
+}

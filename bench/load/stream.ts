@@ -13,6 +13,8 @@ export interface Stream {
   series: number;
   subscriptions: number;
   firstSubscription?: number;
+  /** 10 takes every tenth subscription. */
+  spacing?: number;
 }
 
 const START = Date.UTC(2025, 0, 1);
@@ -29,8 +31,8 @@ export function paddleId(prefix: string, sequence: number): string {
 }
 
 export function eventAt(stream: Stream, index: number): Envelope {
-  const { series, subscriptions, firstSubscription = 0 } = stream;
-  const number = firstSubscription + ((index * STRIDE) % subscriptions);
+  const { series, subscriptions, firstSubscription = 0, spacing = 1 } = stream;
+  const number = firstSubscription + ((index * STRIDE) % subscriptions) * spacing;
   const lap = series + Math.floor(index / subscriptions);
   const occurredAt = new Date(START + series * DAY_MS + index * 50).toISOString();
   return envelope({
@@ -39,6 +41,7 @@ export function eventAt(stream: Stream, index: number): Envelope {
     occurredAt,
     data: subscription({
       id: paddleId('sub', number),
+      customerId: paddleId('ctm', number),
       status: STATUSES[(number + lap) % STATUSES.length],
       items: [PRICES.listing, { ...PRICES.featured, quantity: 1 + (lap % 3) }],
       updatedAt: occurredAt,
@@ -47,6 +50,10 @@ export function eventAt(stream: Stream, index: number): Envelope {
       customData: { account: `account-${number}` },
     }),
   });
+}
+
+export function* eventsOf(stream: Stream, count: number): Generator<Envelope> {
+  for (let index = 0; index < count; index++) yield eventAt(stream, index);
 }
 
 /** Checks that `table` shows each subscription as the stream's first `count` events leave it. */

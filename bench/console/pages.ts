@@ -1,0 +1,94 @@
+import { EVENT_STATES } from '#domain/outcome';
+import { STATUSES } from '#domain/subscription';
+import type { Sql } from '#infra/database/connection';
+import { ATTENTION_KINDS } from '#projector/attention/list-attention.query';
+import { paddleId } from '../load/stream.js';
+
+export interface Visit {
+  name: string;
+  path: string;
+  /** Text that the page must show. */
+  shows?: string;
+  isLastPage?: boolean;
+}
+
+/** A list's path, and a query for the cursors of its rows from the very last one upwards. */
+type List = [path: string, fromTheEnd: string];
+
+const PAGE_SIZE = 50;
+const SUBSCRIPTION = paddleId('sub', 0);
+const CUSTOMER = paddleId('ctm', 0);
+export const ACCOUNT = 'account-0';
+
+const events = (filter: string, where: string): List => [
+  `/events?${filter}`,
+  `SELECT event_id FROM paddle.outcomes WHERE ${where} ORDER BY occurred_at, event_id`,
+];
+const subscriptions = (filter: string, where: string): List => [
+  `/subscriptions?${filter}`,
+  `SELECT subscription_id FROM paddle.subscriptions WHERE ${where} ORDER BY 1`,
+];
+
+const LISTS: List[] = [
+  events('', 'true'),
+  ...EVENT_STATES.map((state) => events(`state=${state}`, `state = '${state}'`)),
+  ...['subscription.updated', 'transaction.paid', 'payout.paid'].map((type) =>
+    events(`type=${type}`, `event_type = '${type}'`),
+  ),
+  events('since=2024-01-01T00:00', "occurred_at >= '2024-01-01Z'"),
+  events('until=2025-01-02T00:00', "occurred_at < '2025-01-02Z'"),
+  events(
+    'state=applied&type=subscription.updated&since=2024-01-01T00:00',
+    "state = 'applied' AND event_type = 'subscription.updated'",
+  ),
+  events(`subscription=${SUBSCRIPTION}`, `subscription_id = '${SUBSCRIPTION}'`),
+  subscriptions('', 'true'),
+  ...STATUSES.map((status) => subscriptions(`status=${status}`, `status = '${status}'`)),
+  ...['listing', 'seats', 'nobody'].map((plan) =>
+    subscriptions(`plan=${plan}`, `'${plan}' = ANY (plans || held_plans)`),
+  ),
+  ...[true, false].map((is) => subscriptions(`entitled=${is}`, `is_entitled = ${is}`)),
+  subscriptions('status=active&entitled=false', "status = 'active' AND NOT is_entitled"),
+  ...ATTENTION_KINDS.map((kind): List => [
+    `/attention?kind=${kind}`,
+    `SELECT kind || ':' || subject FROM paddle.attention WHERE kind = '${kind}' ORDER BY subject DESC`,
+  ]),
+];
+
+/** Every page, and each filter of each list on its first page and on a full last one. */
+export async function visitsOf(sql: Sql): Promise<Visit[]> {
+  const firstOf = (query: string, count: number): Promise<{ id: string }[]> =>
+    sql.query(`SELECT id FROM (${query} LIMIT ${count}) AS list (id)`);
+  const [event] = await firstOf(LISTS[0]![1], 1);
+
+  const visits: Visit[] = [
+    ...[
+      '/',
+      '/overview',
+      '/attention',
+      '/catalog',
+      '/maintenance',
+      '/setup',
+      '/search?id=none',
+    ].map((path) => ({ name: path, path })),
+    ...[
+      ['/events/', event!.id],
+      ['/subscriptions/', SUBSCRIPTION],
+      ['/access?kind=customer&id=', CUSTOMER],
+      ['/access?kind=account&id=', ACCOUNT],
+      ['/search?id=', SUBSCRIPTION],
+      ['/search?id=', CUSTOMER],
+    ].map(([start, id]) => ({ name: `${start}${id!.slice(0, 3)}…`, path: start! + id, shows: id })),
+  ];
+  for (const [path, fromTheEnd] of LISTS) {
+    const name = path.replace(/\?$/, '').replace(SUBSCRIPTION, 'sub…');
+    const rows = await firstOf(fromTheEnd, PAGE_SIZE + 1);
+    const after = rows[PAGE_SIZE] ? `&after=${rows[PAGE_SIZE].id}` : '';
+    const shows = rows[0]?.id.replace(/^\w+:/, '');
+    visits.push(
+      { name, path },
+      { name: `${name}, last page`, path: path + after, shows, isLastPage: true },
+    );
+  }
+  return visits;
+}

@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import pMap from 'p-map';
+import { readEnvelope } from '#domain/envelope';
+import { appendEvents, type NewEvent } from '#infra/append-events';
+import type { Database } from '#infra/database/database';
+import { projectNext } from '#projector/projection/queue';
+
+const BATCH = 500;
+
+/** Appends and projects events without HTTP, and leaves the database vacuumed and at rest. */
+export async function seed(database: Database, events: Iterable<object>): Promise<void> {
+  const append = (batch: NewEvent[]): Promise<unknown> =>
+    appendEvents(database, batch, { environment: 'sandbox', source: 'webhook' });
+  await pMap(batchesOf(events), append, { concurrency: 2 });
+
+  // One refold takes in all of an entity's events, so the other rows would only repeat it.
+  await database.query(`
+    CREATE TEMP TABLE waiting ON COMMIT DROP AS SELECT DISTINCT entity_id FROM paddle.queue;
+    TRUNCATE paddle.queue;
+    INSERT INTO paddle.queue (entity_id) SELECT entity_id FROM waiting ORDER BY 1`);
+  const work = async (): Promise<void> => {
+    while ((await projectNext(database, 'live', 200)) > 0);
+  };
+  await Promise.all([work(), work()]);
+  await tidy(database);
+}
+
+/** Does now what PostgreSQL would otherwise do in the middle of a measurement. */
+export async function tidy(database: Database): Promise<void> {
+  await slowly(database, 'VACUUM ANALYZE');
+  await slowly(database, 'CHECKPOINT');
+}
+
+/** Runs a statement that may outlast the pool's usual limit. */
+export async function slowly(database: Database, text: string, values?: unknown[]): Promise<void> {
+  await database.withConnection((sql) => sql.query(text, values), { timeoutMs: 600_000 });
+}
+
+function* batchesOf(events: Iterable<object>): Generator<NewEvent[]> {
+  let batch: NewEvent[] = [];
+  for (const event of events) {
+    const body = Buffer.from(JSON.stringify(event));
+    const envelope = readEnvelope(body);
+    assert(!('problem' in envelope));
+    if (batch.push({ envelope, body }) < BATCH) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}

@@ -1,0 +1,36 @@
+import type { Database } from '#infra/database/database';
+import { slowly, tidy } from '../lab/seed.js';
+
+/** Every fifth subscription is canceled. */
+export function isEntitled(number: number): boolean {
+  return number % 5 !== 0;
+}
+
+/**
+ * Writes the rows that the projector would, for one subscription an account. One entitled account
+ * in a hundred also has a grant of the same plan. `page_of_accounts` stands for a table of the site.
+ */
+export async function seedAccounts(database: Database, count: number, page: number): Promise<void> {
+  await slowly(
+    database,
+    `INSERT INTO paddle.subscriptions (subscription_id, customer_id, status, is_entitled, plans,
+       quantities, current_period_end, account_id, resource, last_event_id, last_occurred_at)
+     SELECT 'sub_' || n, 'ctm_' || n, CASE WHEN n % 5 <> 0 THEN 'active' ELSE 'canceled' END,
+            n % 5 <> 0, '{listing}', '{"listing": 1}', now() + interval '1 month',
+            'account-' || n, 'shop-' || n, 'evt_' || n, now()
+     FROM generate_series(1, ${count}) AS n;
+
+     INSERT INTO paddle.account_plans (subscription_id, plan, account_id, resource, quantity)
+     SELECT subscription_id, 'listing', account_id, resource, 1
+     FROM paddle.subscriptions WHERE is_entitled;
+
+     INSERT INTO paddle.grants (account_id, resource, plan, reason, ends_at)
+     SELECT 'account-' || n, 'shop-' || n, 'listing', 'Goodwill', now() + interval '1 month'
+     FROM generate_series(1, ${count}, 100) AS n;
+
+     CREATE TABLE page_of_accounts AS
+     SELECT n AS number, 'account-' || n AS account_id FROM generate_series(1, ${count}) AS n
+     WHERE n % 5 <> 0 ORDER BY hashint4(n) LIMIT ${page}`,
+  );
+  await tidy(database);
+}

@@ -1,0 +1,35 @@
+import { PRICES } from '#simulator/prices';
+import { subscriberAt } from '../load/mix.js';
+import { paddleId } from '../load/stream.js';
+
+/** What stands for each capitalised word of a command, route or query. All are in any ledger. */
+const SAMPLES = {
+  /** These four are of a subscriber with 100 items. */
+  SUBSCRIPTION: paddleId('sub', 10),
+  CUSTOMER: paddleId('ctm', 10),
+  ACCOUNT: 'account-10',
+  EVENT: subscriberAt(10).events[1]!.event_id,
+  OTHER_CUSTOMER: paddleId('ctm', 20),
+  THIRD_CUSTOMER: paddleId('ctm', 30),
+  REFUND: paddleId('adj', 3),
+  OTHER_REFUND: paddleId('adj', 23),
+  NEW_PRICE: PRICES.new.priceId,
+};
+
+export const CATALOG_DOCUMENT = {
+  plans: {
+    premium: { prices: [PRICES.premium.priceId] },
+    seats: { products: ['pro_seats'] },
+    spotlight: { prices: [PRICES.new.priceId] },
+  },
+};
+
+export const LINKS_CSV = [
+  'subscription_id,account_id',
+  ...Array.from({ length: 30 }, (_, number) => `${paddleId('sub', number)},account-${number}`),
+].join('\n');
+
+export function fillIn(text: string, more: Record<string, string> = {}): string {
+  const values: Record<string, string> = { ...SAMPLES, ...more };
+  return text.replace(/\b[A-Z_]+\b/g, (word) => values[word] ?? word);
+}

@@ -15,6 +15,7 @@ describe('demo', () => {
 
     const { stdout } = demo.output;
     expect(stdout).toMatch(/found the [1-9]\d* that/);
+    expect(stdout).toMatch(/corrected the access of [1-9]/);
     const [, url, token] = /Console: +(\S+)\nAdmin token: +(\S+)/.exec(stdout);
     const response = await fetch(`${url}/api/v1/attention?kind=unmapped_price`, {
       headers: { authorization: `Bearer ${token}` },

@@ -43,6 +43,8 @@ export class Story {
     const { acknowledged, dropped } = await deliver(simulation.events(), {
       urls: [`${webhook.url}/paddle/webhook`],
       secret: settings.PADDLE_WEBHOOK_SECRET![0]!,
+      // With this seed, cancellations are among the lost events.
+      seed: 8,
       drop: 0.03,
       repeat: 0.1,
       shuffle: 500,

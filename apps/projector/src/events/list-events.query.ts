@@ -21,6 +21,10 @@ export class ListEvents extends AdminQuery<ListEventsInput, Page<EventSummary>>(
 const IN_RANGE = 'occurred_at >= $3 AND (occurred_at, event_id) < ($4, $5)';
 const NEWEST = 'ORDER BY occurred_at DESC, event_id DESC LIMIT $6';
 
+/** The LIMIT keeps this a lookup. A plain join may be planned as a walk along the whole log. */
+const lookUp = (from: string, eventId: string): string =>
+  `LATERAL (SELECT * FROM ${from} WHERE event_id = ${eventId} LIMIT 1)`;
+
 /** One index serves every filter: hop through its few states and types, and merge their heads. */
 const FROM_WHOLE_LOG = `
   WITH RECURSIVE kinds AS (
@@ -34,9 +38,10 @@ const FROM_WHOLE_LOG = `
     SELECT occurred_at, event_id FROM paddle.outcomes o
     WHERE o.state = k.state AND o.event_type = k.event_type AND ${IN_RANGE} ${NEWEST}) head
   UNION ALL
-  SELECT DISTINCT occurred_at, event_id, 'pending', event_type
-  FROM paddle.queue JOIN paddle.events e USING (event_id)
-  WHERE NOT EXISTS (SELECT FROM paddle.outcomes o WHERE o.event_id = e.event_id)`;
+  SELECT DISTINCT e.occurred_at, e.event_id, 'pending', e.event_type
+  FROM paddle.queue q CROSS JOIN ${lookUp('paddle.events', 'q.event_id')} e
+  LEFT JOIN ${lookUp('paddle.outcomes', 'q.event_id')} o ON true
+  WHERE o.event_id IS NULL`;
 
 const FROM_ONE_SUBSCRIPTION = `
   SELECT e.occurred_at, event_id, coalesce(o.state, 'pending') AS state, e.event_type
@@ -65,11 +70,11 @@ export class ListEventsHandler implements IQueryHandler<ListEvents> {
     const query = `
       SELECT ${EVENT_COLUMNS}
       FROM (
-        SELECT event_id FROM (${subscription ? FROM_ONE_SUBSCRIPTION : FROM_WHOLE_LOG}) candidates
+        SELECT event_id AS id FROM (${subscription ? FROM_ONE_SUBSCRIPTION : FROM_WHOLE_LOG}) candidates
         WHERE ($1::text IS NULL OR state = $1) AND ($2::text IS NULL OR event_type = $2)
           AND ${IN_RANGE} ${NEWEST}
-      ) page
-      JOIN paddle.events USING (event_id) JOIN paddle.event_states USING (event_id) ${NEWEST}`;
+      ) page, ${lookUp('paddle.events JOIN paddle.event_states USING (event_id)', 'page.id')} event
+      ${NEWEST}`;
     const values = [state, type, since, ...end, limit + 1, ...(subscription ? [subscription] : [])];
     const rows = await this.database.transaction((tx) => tx.query<EventSummary>(query, values), {
       isReadOnly: true,

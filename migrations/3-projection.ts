@@ -58,8 +58,8 @@ CREATE INDEX subscriptions_by_customer ON paddle.subscriptions (customer_id);
 CREATE INDEX subscriptions_by_account ON paddle.subscriptions (account_id)
   WHERE account_id IS NOT NULL OR status <> 'canceled';
 -- A hash stands for the plans, as a long list of them would not fit in an index.
-CREATE INDEX subscriptions_for_listing
-  ON paddle.subscriptions (status, hash_array_extended(plans || held_plans, 0), subscription_id);
+CREATE INDEX subscriptions_for_listing ON paddle.subscriptions
+  (status, hash_array_extended(plans || held_plans, 0), subscription_id COLLATE "C");
 CREATE INDEX subscriptions_by_due_date
   ON paddle.subscriptions (least(current_period_end, scheduled_change_at)) WHERE is_entitled;
 

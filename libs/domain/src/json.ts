@@ -11,6 +11,11 @@ export function asObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
+export function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeper(child, levels - 1));
+}
+
 /** An id or an enum value: 1 to 255 visible ASCII characters, which any index can hold. */
 export function asId(value: unknown): string | null {
   return typeof value === 'string' && ID.test(value) ? value : null;

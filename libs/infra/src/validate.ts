@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { plainToInstance } from 'class-transformer';
 import { validateSync, type ValidationError } from 'class-validator';
-import { isObject } from '#domain/json';
+import { isDeeper, isObject } from '#domain/json';
 import { InvalidInput } from './errors.js';
 
 const MAX_DEPTH = 8;
@@ -20,11 +20,6 @@ export function validate<T extends object>(shape: new () => T, input: unknown): 
   });
   if (errors.length > 0) throw invalidInput(errors);
   return instance;
-}
-
-function isDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeper(child, levels - 1));
 }
 
 function invalidInput(errors: readonly ValidationError[]): InvalidInput {

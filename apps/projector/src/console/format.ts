@@ -1,4 +1,4 @@
-import type { Instant } from '#domain/instant';
+import { type Instant, parseInstant } from '#domain/instant';
 
 const NUMBER = new Intl.NumberFormat('en');
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
@@ -24,6 +24,13 @@ export function words(name: string): string {
 
 export const day = (at: Instant): string => DAY.format(new Date(at));
 export const dayAndTime = (at: Instant): string => `${day(at)}, ${at.slice(11, 19)}`;
+
+/** The same text, with each instant in it written as the console writes times. */
+export function withReadableTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}Z/g, (at) =>
+    parseInstant(at) ? dayAndTime(at) : at,
+  );
+}
 
 export function ago(at: Instant, now = Date.now()): string {
   const seconds = (Date.parse(at) - now) / 1000;

@@ -40,16 +40,16 @@ export async function protect(scope: FastifyInstance, settings: Settings): Promi
   await scope.register(rateLimit, { global: false });
   await scope.register(formbody, { bodyLimit: MAX_FORM_BYTES });
 
-  scope.addHook('preHandler', (request, _reply, done) => {
-    request.session.options({ secure: request.session.get('isOverTls') });
-    done();
-  });
   await scope.register(secureSession, {
     key: sessionKey(settings.ADMIN_TOKEN),
     // Cookies ignore the port, and a sandbox often runs beside production.
     cookieName: `paddle_ledger_${settings.PADDLE_ENVIRONMENT}`,
     expiry: SESSION_SECONDS,
     cookie: { path: '/', httpOnly: true, sameSite: 'lax' },
+  });
+  scope.addHook('onRequest', (request, _reply, done) => {
+    request.session.options({ secure: request.session.get('isOverTls') });
+    done();
   });
   await scope.register(csrfProtection, { sessionPlugin: '@fastify/secure-session' });
 }

@@ -27,8 +27,11 @@ const IS_WANTED_KIND = `
   AND ($6::boolean IS NULL OR is_entitled = $6)`;
 
 /** Paddle's ids sort by time, so this is newest first. */
-const NEXT_PAGE = `
-  ($7::text IS NULL OR subscription_id < $7) ORDER BY subscription_id DESC LIMIT $8`;
+const nextPageBy = (id: string): string =>
+  `($7::text IS NULL OR ${id} < $7) ORDER BY ${id} DESC LIMIT $8`;
+
+/** The primary key cannot give this order, so the planner is not tempted to walk it. */
+const LISTED_ID = 'subscription_id COLLATE "C"';
 
 const PLANS_HASH = 'hash_array_extended(plans || held_plans, 0)';
 const KINDS = `
@@ -47,7 +50,7 @@ const HEADS_OF_KINDS = `
   )
   SELECT head.* FROM (SELECT * FROM kinds WHERE ${IS_WANTED_KIND}) k, LATERAL (
     SELECT * FROM paddle.subscriptions
-    WHERE status = k.status AND ${PLANS_HASH} = k.hash AND ${NEXT_PAGE}) head`;
+    WHERE status = k.status AND ${PLANS_HASH} = k.hash AND ${nextPageBy(LISTED_ID)}) head`;
 
 @QueryHandler(ListSubscriptions)
 export class ListSubscriptionsHandler implements IQueryHandler<ListSubscriptions> {
@@ -61,7 +64,7 @@ export class ListSubscriptionsHandler implements IQueryHandler<ListSubscriptions
       WHERE ($1::text IS NULL OR subscription_id = $1)
         AND ($2::text IS NULL OR customer_id = $2)
         AND ($3::text IS NULL OR account_id = $3)
-        AND ${IS_WANTED_KIND} AND ${NEXT_PAGE}`;
+        AND ${IS_WANTED_KIND} AND ${nextPageBy(isByKind ? LISTED_ID : 'subscription_id')}`;
     const values = [id, customer, account, status, plan, entitled, after, limit + 1];
     const rows = await this.database.transaction((tx) => tx.query<SubscriptionRow>(query, values), {
       isReadOnly: true,

@@ -39,7 +39,7 @@ function outcomeOf(report: CatalogReport): Outcome {
   const shifts = summarize(report.shifts);
   const subscriptions = count(report.subscriptions, 'subscription');
   const change = edit
-    ? `${edit.paddle_id} ${dry_run ? 'would map' : 'now maps'} to ${edit.to === null ? 'no plan' : `“${edit.to}”`}.`
+    ? `${edit.paddle_id} goes from ${named(edit.from)} to ${named(edit.to)}.`
     : 'The catalog already says so.';
   if (!dry_run) {
     return {
@@ -58,3 +58,5 @@ function outcomeOf(report: CatalogReport): Outcome {
     shifts,
   };
 }
+
+const named = (plan: string | null): string => (plan === null ? 'no mapping' : `“${plan}”`);

@@ -38,7 +38,7 @@ export const attentionPage = page('/attention', async (visit) => {
     <Page
       title="Needs attention"
       under={input.kind ? 'Needs attention' : undefined}
-      lead="What the ledger cannot decide by itself. None of it has taken anyone's access."
+      lead="What the ledger cannot decide by itself, the most pressing first."
     >
       {groups}
       {groups.length === 0 && (

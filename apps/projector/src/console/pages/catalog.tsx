@@ -13,7 +13,11 @@ export const catalogPage = page('/catalog', async ({ input, run }) => {
     .sort(([a], [b]) => a.localeCompare(b, 'en'))
     .flatMap(([plan, { prices, products }]) => [
       ...prices.map((id) => ({ id, plan, covers: 'This price' })),
-      ...products.map((id) => ({ id, plan, covers: "This product's other prices" })),
+      ...products.map((id) => ({
+        id,
+        plan,
+        covers: "This product's prices, unless mapped themselves",
+      })),
     ]);
   return (
     <Page

@@ -15,7 +15,7 @@ const SOURCES = {
 
 export const eventPage = page('/events/:event_id', async ({ input: { event_id, view }, run }) => {
   const event = await run(new ShowEvent({ event_id }));
-  const indented = view === 'indented' ? indentJson(event.body) : null;
+  const indented = view === 'indented';
   const otherView = pathWith(eventPath(event.event_id), {
     view: indented ? undefined : 'indented',
   });
@@ -46,7 +46,7 @@ export const eventPage = page('/events/:event_id', async ({ input: { event_id, v
         title={indented ? 'The body, indented' : 'The body as it came'}
         aside={<a href={otherView}>{indented ? 'Show it as it came' : 'Indent it'}</a>}
       >
-        <Code label="Body">{indented ?? event.body}</Code>
+        <Code label="Body">{indented ? indentJson(event.body) : event.body}</Code>
       </Card>
     </Page>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { isObject } from '#domain/json';
 import { ListActions } from '../../admin/list-actions.query.js';
-import { words } from '../format.js';
+import { withReadableTimes, words } from '../format.js';
 import { jobPath } from '../jobs/jobs.js';
 import { Card, Empty, Notice } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
@@ -75,7 +75,7 @@ function Detail({ of }: { of: unknown }): VNode {
       </>
     );
   }
-  if (!isObject(of)) return <>{String(of)} </>;
+  if (!isObject(of)) return <>{withReadableTimes(String(of))} </>;
   const given = Object.entries(of).filter(
     ([, value]) =>
       value !== null && value !== false && !(Array.isArray(value) && value.length === 0),

@@ -50,7 +50,7 @@ export const setupPage = page('/setup', async ({ run, settings }) => (
     </Card>
     <Card
       title="2. Subscribe it to these events"
-      lead="Any other type does no harm. It is logged, and changes nobody's access."
+      lead="Add transaction.completed to see payments on a timeline. Any other type is only logged."
     >
       <Plans of={EVENT_TYPES} />
     </Card>

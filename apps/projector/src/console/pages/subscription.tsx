@@ -6,6 +6,7 @@ import {
   type SubscriptionRow,
 } from '../../subscriptions/list-subscriptions.query.js';
 import { number } from '../format.js';
+import { indentJson } from '../indent-json.js';
 import { AccessVerdict } from '../parts/access-verdict.js';
 import { GrantDialog, LinkDialog, UnlinkDialog } from '../parts/account-forms.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
@@ -54,7 +55,7 @@ export const subscriptionPage = page('/subscriptions/:id', async ({ input: { id 
       </Card>
       {row?.custom_data != null && (
         <Card title="Custom data" lead="The buyer's browser can set this, so it proves nothing.">
-          <Code label="Custom data">{JSON.stringify(row.custom_data, null, 2)}</Code>
+          <Code label="Custom data">{indentJson(JSON.stringify(row.custom_data))}</Code>
         </Card>
       )}
       <Suggestions id="plans" of={Object.keys(plans)} />

@@ -5,7 +5,7 @@ import { CAUSES } from '../causes.js';
 import { count, money } from '../format.js';
 import { LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog } from './forms.js';
-import { Ago, EventLink, SubscriptionLink, Time } from './values.js';
+import { Ago, Day, EventLink, SubscriptionLink } from './values.js';
 
 /** The page must offer the catalog's plans as the suggestions `plans`. */
 export function UnmappedPrice({
@@ -25,7 +25,7 @@ export function UnmappedPrice({
           <code>{item.subject}</code>
         </p>
         <p class="quiet">
-          {count(waiting, 'subscription')} waiting since <Time at={item.since} />, such as{' '}
+          {count(waiting, 'subscription')} waiting since <Day at={item.since} />, such as{' '}
           <SubscriptionLink id={item.subscription_id} />
         </p>
       </div>

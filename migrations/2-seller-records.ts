@@ -19,8 +19,9 @@ BEGIN
     RETURN NEW;
   ELSIF TG_OP = 'INSERT' THEN
     -- A price's own mapping overrides its product's, which is a change too.
-    PERFORM FROM paddle.subscription_items i JOIN paddle.subscriptions s USING (subscription_id)
-    WHERE i.price_id = NEW.paddle_id AND i.plan <> NEW.plan AND s.is_entitled
+    PERFORM FROM paddle.subscriptions s, jsonb_to_recordset(s.items) AS i(price_id text, plan text)
+    WHERE s.is_entitled AND s.catalog_ids @> ARRAY[NEW.paddle_id COLLATE "default"]
+      AND i.price_id = NEW.paddle_id AND i.plan <> NEW.plan
       AND NOT EXISTS (SELECT FROM paddle.catalog c WHERE c.paddle_id = NEW.paddle_id)
     LIMIT 1;
     IF NOT FOUND THEN RETURN NEW; END IF;

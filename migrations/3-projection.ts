@@ -38,6 +38,7 @@ CREATE TABLE paddle.subscriptions (
   plans                   text[] NOT NULL DEFAULT '{}',
   held_plans              text[] NOT NULL DEFAULT '{}',
   quantities              jsonb NOT NULL DEFAULT '{}',
+  items                   jsonb NOT NULL DEFAULT '[]',
   current_period_start    timestamptz,
   current_period_end      timestamptz,
   scheduled_change_action text,
@@ -63,16 +64,18 @@ CREATE INDEX subscriptions_for_listing ON paddle.subscriptions
 CREATE INDEX subscriptions_by_due_date
   ON paddle.subscriptions (least(current_period_end, scheduled_change_at)) WHERE is_entitled;
 
-CREATE TABLE paddle.subscription_items (
-  subscription_id text,
-  price_id        text,
-  product_id      text,
-  quantity        integer NOT NULL,
-  plan            text,
-  since           timestamptz,
-  PRIMARY KEY (subscription_id, price_id)
-);
-CREATE INDEX items_unmapped ON paddle.subscription_items (price_id) WHERE plan IS NULL;
+-- Items live in their subscription's row, so that an event costs one write however many it has.
+CREATE VIEW paddle.subscription_items AS
+SELECT s.subscription_id, i.*
+FROM paddle.subscriptions s,
+     jsonb_to_recordset(s.items) AS i(price_id text, product_id text, quantity integer, plan text);
+
+CREATE INDEX subscriptions_unmapped ON paddle.subscriptions (status) WHERE items @> '[{"plan": null}]';
+CREATE VIEW paddle.unmapped_items AS
+SELECT s.subscription_id, s.status, s.last_occurred_at, i.price_id, i.product_id, i.since
+FROM paddle.subscriptions s,
+     jsonb_to_recordset(s.items) AS i(price_id text, product_id text, plan text, since timestamptz)
+WHERE s.items @> '[{"plan": null}]' AND i.plan IS NULL;
 
 -- The plans that each entitled, bound subscription grants, laid out for one index probe.
 -- The plan '' stands for a subscription that is entitled and has no plan.

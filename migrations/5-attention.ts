@@ -9,9 +9,9 @@ SELECT 'unmapped_price', i.price_id COLLATE "C", min(i.since),
        format('No plan for this price of product %s. Subscriptions waiting: %s.',
               coalesce(min(i.product_id), '(unknown)'), count(*)),
        min(subscription_id COLLATE "C"),
-       concat(count(*), ':', extract(epoch FROM max(s.last_occurred_at))) COLLATE "C"
-FROM paddle.subscription_items i JOIN paddle.subscriptions s USING (subscription_id)
-WHERE i.plan IS NULL AND s.status <> 'canceled'
+       concat(count(*), ':', extract(epoch FROM max(i.last_occurred_at))) COLLATE "C"
+FROM paddle.unmapped_items i
+WHERE i.status <> 'canceled'
 GROUP BY i.price_id
 
 UNION ALL

@@ -1,12 +1,11 @@
-const TABLES = [
-  'subscriptions',
+const TABLES = ['subscriptions', 'account_plans', 'adjustments', 'flags', 'outcomes'];
+const VIEWS = [
   'subscription_items',
-  'account_plans',
-  'adjustments',
-  'flags',
-  'outcomes',
+  'event_states',
+  'customer_access',
+  'entitlements',
+  'attention',
 ];
-const VIEWS = ['event_states', 'customer_access', 'entitlements', 'attention'];
 
 /** Everything that is derived, by relation, in a fixed order. */
 export async function projectionOf({ sql }) {

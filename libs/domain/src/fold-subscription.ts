@@ -10,7 +10,7 @@ import {
   type Standing,
   type SubscriptionEvent,
 } from './standing.js';
-import { isEntitled, type MappedItem, type Subscription } from './subscription.js';
+import { isEntitled, type Subscription } from './subscription.js';
 
 /** One event of a timeline, and where it left the subscription. */
 export interface Step extends Outcome {
@@ -21,7 +21,6 @@ export interface Step extends Outcome {
 export interface FoldedSubscription {
   steps: Step[];
   subscription: Subscription | null;
-  items: MappedItem[];
   flags: Flag[];
 }
 
@@ -39,7 +38,7 @@ export function foldSubscription(
   const [first] = ordered;
   const standing = steps.at(-1)?.standing;
   if (!first || !standing) {
-    return { steps, subscription: null, items: [], flags: failureFlags(steps) };
+    return { steps, subscription: null, flags: failureFlags(steps) };
   }
 
   const { account, flags } = bind(first.entity_id, ordered, records);
@@ -51,6 +50,7 @@ export function foldSubscription(
     plans: [...standing.plans.keys()].sort(),
     held_plans: [...standing.held.keys()].sort(),
     quantities: Object.fromEntries(granted(standing)),
+    items: standing.items,
     account_id: account?.account_id ?? null,
     resource: account?.resource ?? null,
     catalog_ids: catalogIdsOf(ordered),
@@ -59,7 +59,7 @@ export function foldSubscription(
     last_occurred_at: standing.event.occurred_at,
     ...standing.details,
   };
-  return { steps, subscription, items: standing.items, flags: [...failureFlags(steps), ...flags] };
+  return { steps, subscription, flags: [...failureFlags(steps), ...flags] };
 }
 
 function step(before: Standing | null, event: SubscriptionEvent, catalog: Catalog): Step {

@@ -54,6 +54,7 @@ export interface Subscription extends Details {
   held_plans: string[];
   /** The plans granted now, held ones included, each with its quantity. */
   quantities: Record<string, number>;
+  items: MappedItem[];
   account_id: string | null;
   resource: string | null;
   /** Every price and product it has ever had: a catalog change to one of these replays it. */

@@ -29,8 +29,8 @@ export class DescribePrice extends AdminQuery<DescribePriceInput, PriceDescripti
 ) {}
 
 const DESCRIBE = `
-  SELECT (SELECT count(*) FROM paddle.subscription_items i JOIN paddle.subscriptions s USING (subscription_id)
-          WHERE i.price_id = $1 AND i.plan IS NULL AND s.status <> 'canceled') AS waiting,
+  SELECT (SELECT count(*) FROM paddle.unmapped_items
+          WHERE price_id = $1 AND status <> 'canceled') AS waiting,
          (SELECT body FROM paddle.subscriptions JOIN paddle.events ON event_id = last_event_id
           WHERE subscription_id = $2) AS body`;
 

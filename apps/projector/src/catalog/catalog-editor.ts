@@ -111,9 +111,9 @@ async function affectedBy(sql: Sql, edits: CatalogEdit[]): Promise<Map<string, s
     `SELECT subscription_id, last_event_id FROM paddle.subscriptions
      WHERE EXISTS (SELECT FROM unnest(catalog_ids) AS id WHERE id = ANY ($1))
         OR subscription_id IN (
-          SELECT subscription_id FROM paddle.subscription_items i
-          WHERE i.plan IS NULL
-            AND EXISTS (SELECT FROM paddle.catalog WHERE paddle_id IN (price_id, product_id)))`,
+          SELECT subscription_id FROM paddle.unmapped_items
+          WHERE price_id IN (SELECT paddle_id FROM paddle.catalog)
+             OR product_id IN (SELECT paddle_id FROM paddle.catalog))`,
     [edits.map((edit) => edit.paddle_id)],
   );
   return new Map(rows.map((row) => [row.subscription_id, row.last_event_id]));

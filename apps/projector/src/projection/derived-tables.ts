@@ -19,6 +19,7 @@ export const SUBSCRIPTIONS: DerivedTable = {
     plans: 'text[]',
     held_plans: 'text[]',
     quantities: 'jsonb',
+    items: 'jsonb',
     current_period_start: 'timestamptz',
     current_period_end: 'timestamptz',
     scheduled_change_action: 'text',
@@ -48,22 +49,6 @@ export const SUBSCRIPTIONS: DerivedTable = {
   ],
   kinds: ['subscription'],
   rowsOf: ({ subscription }) => (subscription ? [subscription] : []),
-};
-
-const ITEMS: DerivedTable = {
-  name: 'subscription_items',
-  key: ['subscription_id', 'price_id'],
-  columns: {
-    subscription_id: 'text',
-    price_id: 'text',
-    product_id: 'text',
-    quantity: 'integer',
-    plan: 'text',
-    since: 'timestamptz',
-  },
-  kinds: ['subscription'],
-  rowsOf: ({ subscription, items }) =>
-    items.map((item) => ({ subscription_id: subscription?.subscription_id, ...item })),
 };
 
 const ACCOUNT_PLANS: DerivedTable = {
@@ -128,4 +113,4 @@ const FLAGS: DerivedTable = {
 };
 
 /** Where the parts of a fold are stored. */
-export const DERIVED_TABLES = [SUBSCRIPTIONS, ITEMS, ACCOUNT_PLANS, ADJUSTMENTS, FLAGS];
+export const DERIVED_TABLES = [SUBSCRIPTIONS, ACCOUNT_PLANS, ADJUSTMENTS, FLAGS];

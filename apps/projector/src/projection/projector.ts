@@ -9,9 +9,8 @@ import { type Lane, projectNext } from './queue.js';
 
 const POLL_MS = 250;
 const UPKEEP_MS = 2000;
-/** In a burst, a short wait fills the next batch, and a batch costs little more than one event. */
-const LINGER_MS = 20;
-const BURST = 8;
+/** A short rest after each batch fills the next one, which costs little more than one event. */
+const LINGER_MS = 15;
 
 /** Works through the queue for as long as the app runs. A notification only ends a wait early. */
 @Injectable()
@@ -25,7 +24,13 @@ export class Projector implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    const live = this.chores.repeat('Projection', POLL_MS, () => this.work('live'));
+    // A second worker joins while there is a backlog, and folds while PostgreSQL writes for the first.
+    const second = this.chores.repeat('Projection', POLL_MS, () => this.work('live'));
+    const live = this.chores.repeat('Projection', POLL_MS, async () => {
+      const hasMore = await this.work('live');
+      if (hasMore) second.wake();
+      return hasMore;
+    });
     this.chores.repeat('Background replay', POLL_MS, () => this.work('background'));
     this.chores.repeat('Queue upkeep', UPKEEP_MS, () => this.upkeep());
     this.chores.repeat('Listening for events', 1000, (stopping) =>
@@ -40,7 +45,7 @@ export class Projector implements OnApplicationBootstrap {
     const count = await projectNext(this.database, lane, size);
     this.batchSize[lane] = Math.min(size * 2, BATCH_SIZE);
 
-    if (count >= BURST && count < size) await delay(LINGER_MS);
+    if (count > 0 && count < size) await delay(LINGER_MS);
     return count === size;
   }
 

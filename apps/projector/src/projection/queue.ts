@@ -11,7 +11,8 @@ const CLAIM = `
     SELECT ctid FROM paddle.queue
     WHERE is_background = $1 AND (retry_at IS NULL OR retry_at <= now())
     ORDER BY position LIMIT $2 FOR UPDATE SKIP LOCKED))
-  RETURNING entity_id`;
+  RETURNING entity_id,
+    (SELECT true FROM paddle.outcomes o WHERE o.event_id = queue.event_id) AS is_done`;
 
 /** Projects one batch of queued work, and removes it in the same transaction. Returns its size. */
 export async function projectNext(
@@ -19,10 +20,11 @@ export async function projectNext(
   lane: Lane,
   size = BATCH_SIZE,
 ): Promise<number> {
-  let claimed: { entity_id: string }[] = [];
+  let claimed: { entity_id: string; is_done: true | null }[] = [];
   await project(database, async (tx) => {
     claimed = await tx.query(CLAIM, [lane === 'background', size]);
-    return claimed.map((row) => row.entity_id);
+    // A refold takes in all of an entity's events, so in a backlog most are done before their turn.
+    return claimed.filter((row) => !row.is_done).map((row) => row.entity_id);
   });
   return claimed.length;
 }

@@ -7,7 +7,6 @@ import type { Sql } from '#infra/database/connection';
 /** A subscription as the site reads it. */
 export interface Held extends Omit<Subscription, 'custom_data'> {
   custom_data: unknown;
-  items: Item[];
   /** `data.updated_at` of its last event. */
   version: Instant | null;
 }
@@ -17,9 +16,7 @@ export async function readHeld(sql: Sql, ids: readonly string[]): Promise<Map<st
   const rows = await sql.query<Held>(
     `SELECT s.*,
        (SELECT facts::json ->> 'updated_at' FROM paddle.outcomes
-        WHERE event_id = s.last_event_id COLLATE "C") AS version,
-       (SELECT coalesce(json_agg(i), '[]') FROM paddle.subscription_items i
-        WHERE i.subscription_id = s.subscription_id) AS items
+        WHERE event_id = s.last_event_id COLLATE "C") AS version
      FROM paddle.subscriptions s
      WHERE subscription_id = ANY ($1) AND NOT starts_with(last_event_id, 'ntfsimevt_')`,
     [ids],

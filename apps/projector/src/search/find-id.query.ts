@@ -26,8 +26,8 @@ const FIND = `
              OR EXISTS (SELECT FROM paddle.grants WHERE account_id = $1)
              OR EXISTS (SELECT FROM paddle.tokens WHERE account_id = $1)),
     ('mapping', EXISTS (SELECT FROM paddle.catalog WHERE paddle_id = $1)),
-    ('unmapped_price', EXISTS (
-      SELECT FROM paddle.subscription_items WHERE price_id = $1 AND plan IS NULL)),
+    ('unmapped_price', starts_with($1, 'pri_')
+                       AND EXISTS (SELECT FROM paddle.unmapped_items WHERE price_id = $1)),
     ('entity', EXISTS (SELECT FROM paddle.events WHERE entity_id = $1))
   ) AS kinds (kind, is_found) WHERE is_found
   UNION ALL

@@ -46,7 +46,11 @@ it('scenario 9: an update is enough, before its creation and its customer', asyn
     update(2, 'trialing', { type: 'subscription.created' }),
     event('customer.created', 1, { id: 'ctm_1' }),
   );
-  expect(await ledger.subscription()).toEqual({ ...alone, first_occurred_at: t(2) });
+  expect(await ledger.subscription()).toEqual({
+    ...alone,
+    first_occurred_at: t(2),
+    items: [{ ...alone.items[0], since: t(2) }],
+  });
 });
 
 it('scenario 10: a cancellation wins a tie', async () => {

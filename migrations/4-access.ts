@@ -1,6 +1,19 @@
 import { SqlMigration } from './sql-migration.js';
 
 /**
+ * The first holding of an account, plan and resource carries their sum, and the others null.
+ * The subquery sits inside the UNION, whose rows PostgreSQL overestimates in a join: outside, it
+ * looks so costly that the site's query would spend most of a second in the JIT compiler.
+ */
+const sharesOf = (table: string, id: string): string => /* sql */ `
+  SELECT account_id, resource, plan,
+         (SELECT least(sum(h.quantity), 2147483647)::integer FROM paddle.holdings h
+          WHERE h.account_id = own.account_id AND h.plan = own.plan
+            AND coalesce(h.resource, '') = coalesce(own.resource, '')
+          HAVING min(h.source_id) = own.${id}) AS quantity
+  FROM paddle.${table} own`;
+
+/**
  * What the site reads. PostgreSQL cannot push a join into a view that has GROUP BY, so these views
  * keep the first row of each group and sum the rest in a subquery. That way every join uses indexes.
  */
@@ -34,16 +47,10 @@ SELECT * FROM (
 WHERE ends_at > statement_timestamp();
 
 CREATE VIEW paddle.entitlements AS
-SELECT h.account_id, h.resource, h.plan,
-       (SELECT least(sum(same.quantity), 2147483647)::integer FROM paddle.holdings same
-        WHERE same.account_id = h.account_id AND same.plan = h.plan
-          AND coalesce(same.resource, '') = coalesce(h.resource, '')) AS quantity
-FROM paddle.holdings h
-WHERE h.plan <> '' AND NOT EXISTS (
-  SELECT FROM paddle.holdings earlier
-  WHERE earlier.account_id = h.account_id AND earlier.plan = h.plan
-    AND coalesce(earlier.resource, '') = coalesce(h.resource, '') AND earlier.source_id < h.source_id
-);
+SELECT * FROM (${sharesOf('account_plans', 'subscription_id')}
+  UNION ALL${sharesOf('grants', 'grant_id')}
+) AS shares
+WHERE plan <> '' AND quantity IS NOT NULL;
 
 -- PL/pgSQL keeps its plan between calls, which a SQL function with a subquery does not.
 CREATE FUNCTION paddle.is_entitled(account_id text, plan text DEFAULT NULL, resource text DEFAULT NULL)

@@ -103,6 +103,7 @@ CREATE TABLE paddle.adjustments (
   first_occurred_at timestamptz NOT NULL
 );
 CREATE INDEX adjustments_by_transaction ON paddle.adjustments (transaction_id);
+CREATE INDEX adjustments_for_listing ON paddle.adjustments (action, adjustment_id);
 
 CREATE TABLE paddle.flags (
   entity_id text COLLATE "C",

@@ -224,6 +224,25 @@ describe('the console', () => {
     expect(await tab.getByRole('region', { name: 'Body' }).textContent()).toBe(body);
   });
 
+  it('charts deliveries, and gives the cause of the last refusal', async () => {
+    const ledger = await startLedger();
+    const counts = [
+      { outcome: 'accepted', count: 5, last_at: minutesAgo(0) },
+      { outcome: 'duplicate', count: 1, last_at: minutesAgo(0) },
+      { outcome: 'wrong_secret', count: 2, last_at: minutesAgo(3 * 24 * 60) },
+    ];
+    await ledger.sql('SELECT paddle.count_deliveries($1)', [JSON.stringify(counts)]);
+    const tab = await signIn(ledger.projectors[0]);
+    await see(tab, 'The signature does not match.');
+
+    await follow(tab, 'Overview');
+    await tab.getByRole('img', { name: '24 hours: 6 accepted, 0 refused' }).waitFor();
+    const month = tab.getByRole('img', { name: '30 days: 6 accepted, 2 refused' });
+    const heightOf = async (series) =>
+      (await month.locator(`.${series}:not([height="0"])`).boundingBox()).height;
+    expect((await heightOf('accepted')) / (await heightOf('refused'))).toBeCloseTo(3, 1);
+  });
+
   it('opens an empty installation on Setup, which shows no secret', async () => {
     const settings = {
       PUBLIC_URL: 'https://me:hunter2@billing.example.com/',

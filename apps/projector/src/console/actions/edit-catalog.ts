@@ -49,12 +49,16 @@ function outcomeOf(report: CatalogReport): Outcome {
       shifts,
     };
   }
+  const held =
+    shifts.losing > 0 && !needs_force
+      ? ' The plans lost were only held while a price had no plan.'
+      : '';
   return {
     tone: needs_force ? 'bad' : 'info',
     headline: needs_force
       ? 'This would take a plan from paying customers'
       : 'Check this before you save it',
-    detail: `${change} That replays ${subscriptions}. Nothing has changed yet.`,
+    detail: `${change} That replays ${subscriptions}.${held} Nothing has changed yet.`,
     shifts,
   };
 }

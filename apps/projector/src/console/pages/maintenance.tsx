@@ -68,7 +68,7 @@ function Detail({ of }: { of: unknown }): VNode {
   if (Array.isArray(of)) {
     return (
       <>
-        {of.slice(0, MAX_LISTED).map((item) => (
+        {of.slice(0, MAX_LISTED).map((item: unknown) => (
           <Detail of={item} />
         ))}
         {of.length > MAX_LISTED && `and ${of.length - MAX_LISTED} more `}
@@ -82,11 +82,17 @@ function Detail({ of }: { of: unknown }): VNode {
   );
   return (
     <>
-      {given.map(([name, value]) => (
-        <span class="pair">
-          <span class="quiet">{words(name)}</span> <Detail of={value} />
-        </span>
-      ))}
+      {given
+        .sort(([a], [b]) => a.localeCompare(b, 'en'))
+        .map(([name, value]) => (
+          <span class="pair">
+            {!isListOfRecords(value) && <span class="quiet">{words(name)} </span>}
+            <Detail of={value} />
+          </span>
+        ))}
     </>
   );
 }
+
+/** Such a list needs no label, as its records bring their own. */
+const isListOfRecords = (value: unknown): boolean => Array.isArray(value) && isObject(value[0]);

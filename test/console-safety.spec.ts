@@ -162,7 +162,7 @@ describe("the console's safety", () => {
     expect((await request(app, '/metrics', { cookie })).status).toBe(401);
     expect(
       (await request(app, '/api/v1/grants', { cookie, form: { ...GRANT, _csrf } })).status,
-    ).toBe(415);
+    ).toBe(401);
     expect((await request(app, '/api/v1/grants', { authorization, form: GRANT })).status).toBe(415);
     expect(await sql('SELECT FROM paddle.grants')).toEqual([]);
     expect(await api('GET', 'nowhere')).toMatchObject({ code: 404, body: { status: 404 } });

@@ -8,7 +8,7 @@ export interface Scheduled extends Occasion {
 /** Longer than Paddle waits, so that an answer with no deadline of its own would come too late. */
 const LONG_HOLD_MS = 5500;
 const SHORT_HOLD_MS = 700;
-const DECKS_PER_LONG_HOLD = 3;
+const DECKS_PER_LONG_HOLD = 5;
 
 /** Deals the faults from shuffled decks, so that even a short run meets every kind. */
 export function schedule(names: readonly FaultName[], count: number, seed: number): Scheduled[] {

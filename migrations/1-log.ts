@@ -39,6 +39,15 @@ CREATE TRIGGER append_only
   OR DELETE OR TRUNCATE ON paddle.events
   FOR EACH STATEMENT EXECUTE FUNCTION paddle.refuse_change();
 
+-- A body as text, which is half the size of hex and needs no decoding. A body that is not valid
+-- UTF-8 must not fail the query, so that one comes as hex after all.
+CREATE FUNCTION paddle.text_of(body bytea) RETURNS text LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+  RETURN convert_from(body, 'UTF8');
+EXCEPTION WHEN character_not_in_repertoire THEN
+  RETURN 'hex:' || encode(body, 'hex');
+END $$;
+
 -- Entities that must be refolded. New events take the live lane, and an admin's changes the
 -- background one, so that a change to 100,000 subscriptions delays no payment.
 CREATE TABLE paddle.queue (

@@ -81,6 +81,16 @@ describe('a signed event', () => {
     expect((await ledger.run(new Reproject({}, CALLER))).differing).toEqual([]);
   });
 
+  it('applies even if a byte of it is not UTF-8', async () => {
+    const ledger = await startLedger();
+    const text = JSON.stringify(update(1, 'canceled', { customData: { name: 'é' } }));
+    await ledger.deliver(Buffer.from(text, 'latin1'));
+    expect(await ledger.subscription()).toMatchObject({
+      status: 'canceled',
+      custom_data: { name: '\ufffd' },
+    });
+  });
+
   it('keeps every digit of a 64-bit number in custom_data', async () => {
     const ledger = await startLedger();
     const text = JSON.stringify(update(1, 'active', { customData: { user: 'ID' } }));

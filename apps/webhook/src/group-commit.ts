@@ -17,6 +17,9 @@ interface Waiter extends NewEvent {
 const DEADLINE_MS = 3500;
 const MAX_WAITING_BYTES = 32 * 2 ** 20;
 const MAX_BATCH_BYTES = 4 * 2 ** 20;
+/** In a burst, a batch of this many does not wait: PostgreSQL works while we verify the next. */
+const FULL_BATCH = 24;
+export const MAX_IN_FLIGHT = 3;
 const TOO_LATE: Receipt = { outcome: 'database_unavailable', cause: 'No commit in time.' };
 
 /** Appends events, many to a commit: while one batch is in flight, the next one gathers. */
@@ -24,7 +27,7 @@ const TOO_LATE: Receipt = { outcome: 'database_unavailable', cause: 'No commit i
 export class GroupCommit {
   private readonly waiting = new Set<Waiter>();
   private waitingBytes = 0;
-  private isFlushing = false;
+  private inFlight = 0;
 
   constructor(
     private readonly database: Database,
@@ -45,14 +48,18 @@ export class GroupCommit {
       const deadline = setTimeout(answer, DEADLINE_MS, TOO_LATE);
       this.waiting.add(waiter);
       this.waitingBytes += body.length;
-      if (!this.isFlushing) void this.flush();
+      this.flush();
     });
   }
 
-  private async flush(): Promise<void> {
-    this.isFlushing = true;
-    while (this.waiting.size > 0) await this.commit(this.nextBatch());
-    this.isFlushing = false;
+  private flush(): void {
+    const isDue = this.waiting.size >= (this.inFlight === 0 ? 1 : FULL_BATCH);
+    if (!isDue || this.inFlight === MAX_IN_FLIGHT) return;
+    this.inFlight++;
+    void this.commit(this.nextBatch()).then(() => {
+      this.inFlight--;
+      this.flush();
+    });
   }
 
   private nextBatch(): Waiter[] {

@@ -10,7 +10,7 @@ import { REFUSALS } from '#domain/delivery';
 import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
-import { GroupCommit } from './group-commit.js';
+import { GroupCommit, MAX_IN_FLIGHT } from './group-commit.js';
 import { WebhookRoute } from './webhook.route.js';
 
 /** Without a secret every delivery gets 503, however well the database is. */
@@ -37,8 +37,8 @@ const readiness = {
 })
 class WebhookModule {}
 
-/** One connection each for appends, counts and probes, so that none waits for another. */
-const POOL_SIZE = 3;
+/** Counts and probes have a connection each, so that no append waits for them. */
+const POOL_SIZE = MAX_IN_FLIGHT + 2;
 
 export function startWebhook(settings: Settings, databaseUrl: string): Promise<RunningApp> {
   const log = createLog('webhook', settings.LOG_LEVEL);

@@ -40,7 +40,7 @@ export interface AccessShift {
 export function changeOf({ before, after }: Transition): Change | null {
   if (before && after && isSameAccess(before, after)) return null;
   const now = after ?? (before && { ...before, status: null, is_entitled: false, quantities: {} });
-  return now && { ...describe(now), previous: before && describe(before) };
+  return now && { previous: before && describe(before), ...describe(now) };
 }
 
 export function shiftOf({ before, after }: Transition): AccessShift | null {

@@ -23,13 +23,14 @@ export function fold(events: readonly LedgerEvent[], records: SellerRecords): Fo
     else counted.push(event);
   }
 
-  const subscription = foldSubscription(ofKind(counted, 'subscription'), records);
-  const { adjustment, outcomes, flags } = foldAdjustment(ofKind(counted, 'adjustment'));
+  const { subscription, steps, flags } = foldSubscription(ofKind(counted, 'subscription'), records);
+  const money = foldAdjustment(ofKind(counted, 'adjustment'));
   return {
-    ...subscription,
-    adjustment,
-    outcomes: [...subscription.steps, ...outcomes, ...ignored],
-    flags: [...subscription.flags, ...flags],
+    subscription,
+    steps,
+    adjustment: money.adjustment,
+    outcomes: [...steps, ...money.outcomes, ...ignored],
+    flags: [...flags, ...money.flags],
   };
 }
 

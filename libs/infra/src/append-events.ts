@@ -28,7 +28,7 @@ export function appendEvents(
   const envelopes = events.map(({ envelope, body }) => {
     const start = end;
     end += body.length;
-    return { ...envelope, start, size: body.length };
+    return { start, size: body.length, ...envelope };
   });
   const bodies = Buffer.concat(events.map(({ body }) => body));
 

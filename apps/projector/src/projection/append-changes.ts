@@ -1,8 +1,20 @@
 import type { Sql } from '#infra/database/connection';
 import { LOCKS } from '#infra/database/locks';
+import { recordset } from '#infra/database/recordset';
 
-const COLUMNS = `subscription_id, grant_id, customer_id, account_id, resource, status, is_entitled,
-  plans, quantities, current_period_end, previous`;
+const COLUMNS = {
+  subscription_id: 'text',
+  grant_id: 'text',
+  customer_id: 'text',
+  account_id: 'text',
+  resource: 'text',
+  status: 'text',
+  is_entitled: 'boolean',
+  plans: 'text[]',
+  quantities: 'jsonb',
+  current_period_end: 'timestamptz',
+  previous: 'jsonb',
+};
 
 /**
  * Adds rows to the change feed. The lock is held until the commit, so that positions become
@@ -14,9 +26,6 @@ export async function appendChanges(tx: Sql, changes: readonly object[]): Promis
     SET LOCAL lock_timeout = 0;
     SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0);
     NOTIFY paddle_changes`);
-  await tx.query(
-    `INSERT INTO paddle.changes (${COLUMNS})
-     SELECT ${COLUMNS} FROM json_populate_recordset(NULL::paddle.changes, $1)`,
-    [JSON.stringify(changes)],
-  );
+  const { select, values } = recordset(COLUMNS, changes);
+  await tx.query(`INSERT INTO paddle.changes (${Object.keys(COLUMNS).join()}) ${select}`, values);
 }

@@ -28,7 +28,7 @@ export const SUBSCRIPTIONS: DerivedTable = {
     paused_at: 'timestamptz',
     canceled_at: 'timestamptz',
     collection_mode: 'text',
-    custom_data: 'text::jsonb',
+    custom_data: 'jsonb',
     account_id: 'text',
     resource: 'text',
     catalog_ids: 'text[]',

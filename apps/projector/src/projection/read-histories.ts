@@ -13,12 +13,12 @@ interface Row extends Envelope {
   state: string | null;
   reason: string | null;
   facts: string | null;
-  body: Buffer | null;
+  body: string | null;
 }
 
 const HISTORIES = `
   SELECT e.event_id, e.event_type, e.entity_id, e.occurred_at, e.source, o.state, o.reason, o.facts,
-         CASE WHEN $2 OR o.facts IS NULL THEN e.body END AS body
+         CASE WHEN $2 OR o.facts IS NULL THEN paddle.text_of(e.body) END AS body
   FROM paddle.events e
   LEFT JOIN LATERAL (
     SELECT * FROM paddle.outcomes o
@@ -46,9 +46,13 @@ export async function readHistories(
 function eventOf(row: Row): LoggedEvent {
   const { event_id, event_type, entity_id, occurred_at, source, state, reason, body } = row;
   const facts = body
-    ? readFacts(event_type, source, body.toString())
+    ? readFacts(event_type, source, decoded(body))
     : (JSON.parse(row.facts ?? '') as Facts);
   const isCurrent = state !== null && (!body || JSON.stringify(facts) === row.facts);
   const stored = isCurrent ? { state, reason } : null;
   return { event_id, event_type, entity_id, occurred_at, source, facts, stored };
+}
+
+function decoded(body: string): string {
+  return body.startsWith('hex:') ? Buffer.from(body.slice(4), 'hex').toString() : body;
 }

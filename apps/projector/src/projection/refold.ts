@@ -66,9 +66,14 @@ export async function refold(
 function storedAccess(subscription_id: string, row: Subscription): Access {
   const quantities = asObject(row.quantities);
   const plans = row.is_entitled ? [...row.plans, ...row.held_plans] : [];
+  const { customer_id, account_id, resource, status, is_entitled } = row;
   return {
-    ...row,
     subscription_id,
+    customer_id,
+    account_id,
+    resource,
+    status,
+    is_entitled,
     quantities: Object.fromEntries(plans.map((plan) => [plan, Number(quantities[plan] ?? 0)])),
     current_period_end: parseInstant(row.current_period_end),
   };

@@ -1,11 +1,11 @@
 import type { Sql } from '#infra/database/connection';
+import { type Columns, recordset } from '#infra/database/recordset';
 
 export interface TableShape {
   name: string;
   /** The primary key. Its first column is the id of the entity that a row is derived from. */
   key: [string, ...string[]];
-  /** Every column with its type. `text::jsonb` is a value that is JSON text already. */
-  columns: Record<string, string>;
+  columns: Columns;
   /** The columns to report of a row that is replaced or removed. */
   recall?: string[];
 }
@@ -27,31 +27,27 @@ export async function syncTable<Before = never>(
   isDryRun: boolean,
 ): Promise<Difference<Before>[]> {
   if (entityIds.length === 0) return [];
+  const { select, values } = recordset(table.columns, wanted);
   return sql.query(
-    `WITH differing AS (${differingRows(table)}) ${isDryRun ? '' : writes(table)}
+    `WITH differing AS (${differingRows(table, select)}) ${isDryRun ? '' : writes(table)}
      SELECT ${table.key[0]} AS entity_id, before FROM differing`,
-    [JSON.stringify(wanted), entityIds],
+    [...values, entityIds],
   );
 }
 
-function differingRows({ name, key, columns, recall = [] }: TableShape): string {
+function differingRows({ name, key, columns, recall = [] }: TableShape, wanted: string): string {
   const names = Object.keys(columns);
   const others = names.filter((column) => !key.includes(column));
-  const types = Object.entries(columns);
   return `
     SELECT ${list(key)}, ${list(others, (column) => `wanted.${column}`)},
            CASE WHEN wanted.${key[0]} IS NULL THEN stored.ctid END AS stray,
            CASE WHEN stored.ctid IS NOT NULL
              THEN json_build_object(${list(recall, (column) => `'${column}', stored.${column}`)})
            END AS before
-    FROM (
-      SELECT ${list(types, ([column, type]) => `${column}::${type} AS ${column}`)}
-      FROM json_to_recordset($1)
-        AS r(${list(types, ([column, type]) => `${column} ${type.split('::')[0]}`)})
-    ) wanted
+    FROM (${wanted}) wanted
     FULL JOIN (
       SELECT ctid, ${list(names)} FROM paddle.${name}
-      WHERE ${key[0]} = ANY (ARRAY(SELECT unnest($2::text[])))
+      WHERE ${key[0]} = ANY (ARRAY(SELECT unnest($${names.length + 1}::text[])))
     ) stored USING (${list(key)})
     WHERE (${list(names, (column) => `wanted.${column}`)})
       IS DISTINCT FROM (${list(names, (column) => `stored.${column}`)})`;
@@ -72,6 +68,6 @@ function writes({ name, key, columns }: TableShape): string {
     )`;
 }
 
-function list<T>(entries: readonly T[], spell: (entry: T) => string = String): string {
-  return entries.map(spell).join(', ');
+function list(names: readonly string[], spell: (name: string) => string = String): string {
+  return names.map(spell).join(', ');
 }

@@ -9,8 +9,11 @@ import { type Lane, projectNext } from './queue.js';
 
 const POLL_MS = 250;
 const UPKEEP_MS = 2000;
-/** A short rest after each batch fills the next one, which costs little more than one event. */
-const LINGER_MS = 15;
+/**
+ * A batch costs little more than one event, so a rest after each lets the next one fill. The rest
+ * grows with the traffic, from a moment for a lone event to its limit in a burst.
+ */
+const restAfter = (count: number): number => Math.min(10 + 2 * count, 150);
 
 /** Works through the queue for as long as the app runs. A notification only ends a wait early. */
 @Injectable()
@@ -45,7 +48,7 @@ export class Projector implements OnApplicationBootstrap {
     const count = await projectNext(this.database, lane, size);
     this.batchSize[lane] = Math.min(size * 2, BATCH_SIZE);
 
-    if (count > 0 && count < size) await delay(LINGER_MS);
+    if (count > 0 && count < size) await delay(restAfter(count));
     return count === size;
   }
 

@@ -42,10 +42,6 @@ export function printTable(head: string[], rows: readonly (readonly Cell[])[]): 
   console.log(table.toString().replace(/ +$/gm, ''));
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 function textOf(cell: Cell): string {
   if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
   return (Array.isArray(cell) ? cell.join(', ') : String(cell ?? '')) || '-';

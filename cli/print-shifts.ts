@@ -1,5 +1,7 @@
 import type { AccessShift } from '#domain/access';
-import { count, print, printTable } from './output.js';
+import { count } from '#infra/numbers';
+import { lossesFirst } from '#projector/admin/shifts';
+import { print, printTable } from './output.js';
 
 const MAX_ROWS = 50;
 
@@ -7,11 +9,9 @@ const MAX_ROWS = 50;
 export function printShifts(shifts: readonly AccessShift[]): void {
   if (shifts.length === 0) return print("Nobody's access changes.");
 
-  const loses = (shift: AccessShift): boolean =>
-    shift.access === 'lost' || shift.lost_plans.length > 0;
   printTable(
     ['SUBSCRIPTION', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES'],
-    [...shifts.filter(loses), ...shifts.filter((shift) => !loses(shift))]
+    lossesFirst(shifts)
       .slice(0, MAX_ROWS)
       .map((shift) => [
         shift.subscription_id,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { parse } from 'yaml';
 import { InvalidInput, messageOf, Refused } from '#infra/errors';
+import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
 import { ApplyCatalog } from '#projector/catalog/apply-catalog.command';
 import type { CatalogDocument } from '#projector/catalog/catalog-document';
@@ -10,7 +11,7 @@ import { ShowCatalog } from '#projector/catalog/show-catalog.query';
 import { UnmapPrice } from '#projector/catalog/unmap-price.command';
 import type { Caller } from '#projector/admin/caller';
 import { run } from '../context.js';
-import { count, type JsonOption, print, printTable, report } from '../output.js';
+import { type JsonOption, print, printTable, report } from '../output.js';
 import { printShifts } from '../print-shifts.js';
 
 interface EditOptions extends JsonOption {

@@ -1,9 +1,10 @@
 import { Argument, type Command } from 'commander';
 import { ENVIRONMENTS } from '#domain/envelope';
 import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { count } from '#infra/numbers';
 import { Relabel } from '#projector/projection/relabel.command';
 import { readSettings, run, withDatabase } from '../context.js';
-import { count, print } from '../output.js';
+import { print } from '../output.js';
 
 export function addDatabase(program: Command): void {
   program

@@ -1,11 +1,12 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { createLog } from '#infra/log';
+import { count } from '#infra/numbers';
 import { Erase, type Erasure } from '#projector/erasure/erase.command';
 import { ExportLog } from '#projector/erasure/export-log.query';
 import { openOperations } from '#projector/open-operations';
 import { run, withDatabase } from '../context.js';
-import { count, EXIT, type JsonOption, print, printTable, report } from '../output.js';
+import { EXIT, type JsonOption, print, printTable, report } from '../output.js';
 
 export function addErasure(program: Command): void {
   program

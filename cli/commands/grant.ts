@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { count } from '#infra/numbers';
 import { Grant } from '#projector/accounts/grant.command';
 import { Revoke } from '#projector/accounts/revoke.command';
 import { run } from '../context.js';
-import { count, type JsonOption, print, report } from '../output.js';
+import { type JsonOption, print, report } from '../output.js';
 import { printGrants } from '../print-accounts.js';
 
 export function addGrant(program: Command): void {

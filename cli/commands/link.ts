@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { InvalidInput } from '#infra/errors';
+import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
 import { LinkCsv } from '#projector/accounts/link-csv.command';
 import { LinkCustomData } from '#projector/accounts/link-custom-data.command';
@@ -8,7 +9,7 @@ import { Unlink } from '#projector/accounts/unlink.command';
 import type { LinkReport } from '#projector/accounts/write-links';
 import type { Caller } from '#projector/admin/caller';
 import { run } from '../context.js';
-import { count, type JsonOption, print, printTable, report } from '../output.js';
+import { type JsonOption, print, printTable, report } from '../output.js';
 import { nameOf } from '../print-accounts.js';
 
 interface LinkOptions extends JsonOption {

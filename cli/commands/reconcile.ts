@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { count } from '#infra/numbers';
 import { Import, type Imported } from '#projector/reconciliation/import.command';
 import { Reconcile, type Reconciled } from '#projector/reconciliation/reconcile.command';
 import { run } from '../context.js';
-import { count, type JsonOption, print, printTable, report } from '../output.js';
+import { type JsonOption, print, printTable, report } from '../output.js';
 import { printShifts } from '../print-shifts.js';
 
 const MAX_ROWS = 20;

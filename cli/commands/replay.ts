@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { count } from '#infra/numbers';
 import { Replay, type Replayed } from '#projector/projection/replay.command';
 import { Reproject, type Reprojection } from '#projector/projection/reproject.command';
 import { run } from '../context.js';
-import { count, EXIT, type JsonOption, print, report } from '../output.js';
+import { EXIT, type JsonOption, print, report } from '../output.js';
 import { printShifts } from '../print-shifts.js';
 
 export function addReplay(program: Command): void {

@@ -5,11 +5,12 @@ import { asObject, parseJson } from '#domain/json';
 import { sign } from '#domain/signature';
 import type { NewEvent } from '#infra/append-events';
 import { InvalidInput, messageOf, UserError } from '#infra/errors';
+import { count } from '#infra/numbers';
 import { fieldOf, partsOf } from '#infra/paddle/raw-json';
 import { readText } from '#infra/read-text';
 import type { Settings } from '#infra/settings';
 import { readSettings } from '../context.js';
-import { count, EXIT, type JsonOption, print, report } from '../output.js';
+import { EXIT, type JsonOption, print, report } from '../output.js';
 
 interface Answer {
   event_id: string;

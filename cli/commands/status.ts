@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { count, number } from '#infra/numbers';
 import { type LedgerStatus, ShowStatus } from '#projector/status/show-status.query';
 import { run } from '../context.js';
-import { count, EXIT, type JsonOption, print, printTable, report } from '../output.js';
+import { EXIT, type JsonOption, print, printTable, report } from '../output.js';
 
 const VERDICTS = {
   ok: { exitCode: EXIT.done, headline: 'ok: checked against Paddle, and nothing is amiss.' },
@@ -55,7 +56,7 @@ function figuresOf(status: LedgerStatus): string[][] {
   return Object.entries(rows).flatMap(([name, value]) => (value ? [[name, value]] : []));
 }
 
-const figure = (amount: number | null): string => (amount ?? 0).toLocaleString('en');
+const figure = (amount: number | null): string => number(amount ?? 0);
 const moment = (at: string | null): string => at?.replace(/\.\d+Z$/, 'Z') ?? 'never';
 const found = (at: string | null, what: string): string =>
   at ? `${moment(at)}: ${what}` : 'never';

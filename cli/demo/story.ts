@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RunningApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
+import { count } from '#infra/numbers';
 import { Settings } from '#infra/settings';
 import type { Caller } from '#projector/admin/caller';
 import { Operations } from '#projector/admin/operations';
@@ -11,7 +12,7 @@ import { serveApi, type SimulatedApi } from '#simulator/api';
 import { deliver } from '#simulator/deliver';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
-import { count, print } from '../output.js';
+import { print } from '../output.js';
 
 const SUBSCRIPTIONS = 200;
 const CALLER: Caller = { actor: 'cli' };

@@ -1,6 +1,5 @@
 import { type Instant, parseInstant } from '#domain/instant';
 
-const NUMBER = new Intl.NumberFormat('en');
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 const RELATIVE = new Intl.RelativeTimeFormat('en');
 const SECONDS_IN = [
@@ -10,12 +9,6 @@ const SECONDS_IN = [
   ['hour', 3600],
   ['minute', 60],
 ] as const;
-
-export const number = (value: number): string => NUMBER.format(value);
-
-export function count(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
-}
 
 /** `past_due` as "Past due". */
 export function words(name: string): string {

@@ -1,7 +1,7 @@
+import { count } from '#infra/numbers';
 import type { CatalogReport } from '../../catalog/catalog-editor.js';
 import { MapPrice } from '../../catalog/map-price.command.js';
 import { UnmapPrice } from '../../catalog/unmap-price.command.js';
-import { count } from '../format.js';
 import { type Outcome, summarize } from '../jobs/outcome.js';
 import { action, type Route } from '../route.js';
 

@@ -1,5 +1,5 @@
+import { count, number } from '#infra/numbers';
 import { Reconcile } from '../../reconciliation/reconcile.command.js';
-import { count, number } from '../format.js';
 import { summarize } from '../jobs/outcome.js';
 import { action } from '../route.js';
 

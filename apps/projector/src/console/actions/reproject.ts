@@ -1,5 +1,5 @@
+import { count } from '#infra/numbers';
 import { Reproject, type Reprojection } from '../../projection/reproject.command.js';
-import { count } from '../format.js';
 import { type Outcome, summarize } from '../jobs/outcome.js';
 import { action } from '../route.js';
 

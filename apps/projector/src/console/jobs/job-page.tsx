@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { count, number, words } from '../format.js';
+import { count, number } from '#infra/numbers';
+import { words } from '../format.js';
 import { Card, Empty, Verdict } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
 import { Page } from '../parts/page.js';

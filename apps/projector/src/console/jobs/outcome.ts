@@ -1,4 +1,5 @@
 import type { AccessShift } from '#domain/access';
+import { gains, loses, lossesFirst } from '../../admin/shifts.js';
 import type { Tone } from '../parts/blocks.js';
 import type { Fields } from '../route.js';
 
@@ -22,17 +23,11 @@ export interface Shifts {
 
 const MAX_ROWS = 50;
 
-const loses = (shift: AccessShift): boolean =>
-  shift.access === 'lost' || shift.lost_plans.length > 0;
-const gains = (shift: AccessShift): boolean =>
-  shift.access === 'gained' || shift.gained_plans.length > 0;
-
 export function summarize(shifts: readonly AccessShift[]): Shifts {
-  const losers = shifts.filter(loses);
   return {
     gaining: shifts.filter(gains).length,
-    losing: losers.length,
+    losing: shifts.filter(loses).length,
     total: shifts.length,
-    rows: [...losers, ...shifts.filter((shift) => !loses(shift))].slice(0, MAX_ROWS),
+    rows: lossesFirst(shifts).slice(0, MAX_ROWS),
   };
 }

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
+import { count, number } from '#infra/numbers';
 import { ATTENTION_KINDS } from '../../attention/list-attention.query.js';
 import { ListEvents } from '../../events/list-events.query.js';
 import { type Activity, ShowActivity } from '../../status/show-activity.query.js';
 import { type LedgerStatus, ShowStatus } from '../../status/show-status.query.js';
 import { CAUSES } from '../causes.js';
-import { count, day, number, words } from '../format.js';
+import { day, words } from '../format.js';
 import { Card, Empty, Facts, Verdict } from '../parts/blocks.js';
 import { DeliveryChart, Shares } from '../parts/charts.js';
 import { Page } from '../parts/page.js';

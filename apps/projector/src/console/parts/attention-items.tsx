@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { count } from '#infra/numbers';
 import type { PriceDescription } from '../../attention/describe-price.query.js';
 import type { AttentionItem } from '../../attention/list-attention.query.js';
 import { CAUSES } from '../causes.js';
-import { count, money } from '../format.js';
+import { money } from '../format.js';
 import { LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog } from './forms.js';
 import { Ago, Day, EventLink, SubscriptionLink } from './values.js';

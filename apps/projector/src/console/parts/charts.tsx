@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Instant } from '#domain/instant';
+import { number } from '#infra/numbers';
 import type { Period } from '../../status/show-activity.query.js';
-import { number } from '../format.js';
 
 interface ChartProps {
   title: string;

@@ -1,5 +1,5 @@
 import { Agent, request } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { sign } from '#domain/signature';
 import { type Mishaps, withMishaps } from './mishaps.js';
@@ -84,7 +84,7 @@ export async function deliver(
     for (const event of queue) {
       const turn = started++;
       if (perSecond)
-        await sleep(Math.max(0, began + (turn * 1000) / perSecond - performance.now()));
+        await delay(Math.max(0, began + (turn * 1000) / perSecond - performance.now()));
       if (signal?.aborted) return;
       await pRetry((number) => attempt(event, turn, number), {
         retries: attempts - 1,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SNAPSHOT_EVENT_TYPE } from '#domain/event';
-import { type Instant, parseInstant } from '#domain/instant';
+import { type Instant, instantOf } from '#domain/instant';
 import { asId, asObject, parseJson, quote } from '#domain/json';
 import { readSubscription, type SubscriptionFacts } from '#domain/read-subscription';
 import type { NewEvent } from '#infra/append-events';
@@ -19,7 +19,7 @@ export interface Listed {
 export async function* listSubscriptions(run: Run, step: string): AsyncGenerator<Listed[]> {
   let done = 0;
   for await (const { entries, estimatedTotal } of run.api.subscriptions()) {
-    const fetched_at = parseInstant(new Date().toISOString())!;
+    const fetched_at = instantOf(new Date());
     yield entries.map((json) => readListed(json, fetched_at));
     done += entries.length;
     run.onProgress?.(step, done, Math.max(done, estimatedTotal ?? 0));

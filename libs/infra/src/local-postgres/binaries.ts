@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import { UserError } from '../errors.js';
 import { readIfPresent } from './files.js';
-import { serverUser, type ServerUser } from './server-user.js';
+import { isRoot, type ServerUser, serverUser } from './server-user.js';
 
 const OLDEST_MAJOR = 15;
 
@@ -81,7 +81,7 @@ function majorIn(binDir: string, user: ServerUser | undefined): number | undefin
 function installLine(major: number | undefined): string {
   const has = (command: string): boolean => which.sync(command, { nothrow: true }) !== null;
   const version = (separator: string): string => (major ? `${separator}${major}` : '');
-  const sudo = process.getuid?.() === 0 ? '' : 'sudo ';
+  const sudo = isRoot() ? '' : 'sudo ';
   if (has('apt-get')) return `${sudo}apt-get install postgresql${version('-')}`;
   if (has('brew')) return `brew install postgresql@${major ?? 17}`;
   if (has('dnf')) return `${sudo}dnf install postgresql${version('')}-server`;

@@ -12,7 +12,7 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import getPort from 'get-port';
 import { UserError } from '../errors.js';
 import { findBinDir } from './binaries.js';
@@ -112,7 +112,7 @@ export class Cluster {
     if (!existsSync(this.dataPath)) await this.create();
     const deadline = Date.now() + PATIENCE_MS;
     let attempt: { child: ChildProcess; logStart: number } | undefined;
-    for (; Date.now() < deadline; await sleep(POLL_MS)) {
+    for (; Date.now() < deadline; await delay(POLL_MS)) {
       const server = runningServer(this.dataPath);
       if (server?.ready) return this.keepPort(server.port);
       if (server || (attempt && !hasEnded(attempt.child))) continue;
@@ -129,7 +129,7 @@ export class Cluster {
     if (!pid) return;
     process.kill(pid, STOP_SIGNALS[mode]);
     const deadline = Date.now() + PATIENCE_MS;
-    for (; Date.now() < deadline; await sleep(POLL_MS)) if (this.pid !== pid) return;
+    for (; Date.now() < deadline; await delay(POLL_MS)) if (this.pid !== pid) return;
     throw new UserError(`The local PostgreSQL (process ${pid}) did not stop. See ${this.logPath}.`);
   }
 
@@ -152,7 +152,7 @@ export class Cluster {
     const log = readFileSync(this.logPath).subarray(logStart).toString().trim();
     if (log.includes('Address already in use')) return this.choosePort();
     // The children of a killed server take a moment to notice.
-    if (log.includes('pre-existing shared memory block')) return sleep(250);
+    if (log.includes('pre-existing shared memory block')) return delay(250);
     throw new UserError(`The local PostgreSQL in ${this.directory} did not start:\n${log}`);
   }
 

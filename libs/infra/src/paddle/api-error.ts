@@ -1,4 +1,5 @@
 import type { RequestError } from 'got';
+import type { Environment } from '#domain/envelope';
 import { UserError } from '../errors.js';
 
 /** Paddle could not be asked. It never has a `cause`, since the HTTP client's errors hold the key. */
@@ -11,7 +12,7 @@ export interface Endpoint {
 
 const KEY_PREFIXES = { production: 'pdl_live_', sandbox: 'pdl_sdbx_' };
 
-export function checkKeyEnvironment(key: string, environment: 'sandbox' | 'production'): void {
+export function checkKeyEnvironment(key: string, environment: Environment): void {
   const other = environment === 'sandbox' ? 'production' : 'sandbox';
   if (key.startsWith(KEY_PREFIXES[other])) {
     throw new PaddleApiError(

@@ -1,5 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import got, { type Got, HTTPError, RequestError } from 'got';
+import type { Environment } from '#domain/envelope';
+import { STATUSES } from '#domain/subscription';
 import { checkKeyEnvironment, type Endpoint, explain, PaddleApiError } from './api-error.js';
 import { type Page, readPage } from './page.js';
 import { withoutField } from './raw-json.js';
@@ -7,7 +9,7 @@ import { withoutField } from './raw-json.js';
 export interface PaddleApiOptions {
   url: string;
   key: string;
-  environment: 'sandbox' | 'production';
+  environment: Environment;
   /** Paddle allows 240 for each IP address, and the site needs most of them. */
   requestsPerMinute: number;
   timeoutMs?: number;
@@ -50,7 +52,7 @@ export class PaddleApi {
 
   /** Every subscription, without `management_urls`, which hold tokens that act for the buyer. */
   async *subscriptions(): AsyncGenerator<Page> {
-    const query = { order_by: 'id[ASC]', status: 'active,trialing,past_due,paused,canceled' };
+    const query = { order_by: 'id[ASC]', status: STATUSES.join(',') };
     for await (const page of this.pages(SUBSCRIPTIONS, query)) {
       const entries = page.entries.map((entry) => withoutField(entry, 'management_urls'));
       yield { ...page, entries };
@@ -88,6 +90,6 @@ export class PaddleApi {
     const now = performance.now();
     const turn = Math.max(now, this.nextRequestAt);
     this.nextRequestAt = turn + 60_000 / this.options.requestsPerMinute;
-    await sleep(turn - now, undefined, { signal: this.options.signal });
+    await delay(turn - now, undefined, { signal: this.options.signal });
   }
 }

@@ -1,3 +1,4 @@
+import { parseJson } from '#domain/json';
 import { PaddleApiError } from './api-error.js';
 import { fieldOf, partsOf } from './raw-json.js';
 
@@ -17,7 +18,7 @@ interface ListBody {
 
 /** Refuses anything doubtful: a list that ends early would pass for a complete check. */
 export function readPage(text: string, path: string): Page {
-  const body = parse(text);
+  const body = parseJson(text) as ListBody | null | undefined;
   const { has_more: hasMore, next, estimated_total: total } = body?.meta?.pagination ?? {};
   // Only the cursor is taken from `next`, so that it cannot lead the key to another host.
   const after = hasMore ? (URL.parse(String(next))?.searchParams.get('after') ?? null) : null;
@@ -31,12 +32,4 @@ export function readPage(text: string, path: string): Page {
     estimatedTotal: typeof total === 'number' && total >= 0 ? total : null,
     after,
   };
-}
-
-function parse(text: string): ListBody | null {
-  try {
-    return JSON.parse(text) as ListBody | null;
-  } catch {
-    return null;
-  }
 }

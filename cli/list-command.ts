@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Page } from '#projector/admin/inputs';
+import type { Page } from '#projector/admin/paging';
 import { type Cell, type JsonOption, print, printable, printTable, report } from './output.js';
 
 export interface Listing<Row> {

@@ -3,7 +3,7 @@ import { MapPrice } from '#projector/catalog/map-price.command';
 import { everyEntity } from '#projector/projection/entity-batches';
 import { rebuild } from '#projector/projection/rebuild';
 import { Reproject } from '#projector/projection/reproject.command';
-import { rollUpTallies } from '#projector/status/tallies';
+import { rollUpTallies } from '#projector/status/tally-upkeep';
 import { connect } from './support/database.js';
 import { event, update } from './support/events.js';
 import { eventually } from './support/eventually.js';

@@ -26,7 +26,7 @@ import { ReconciliationSchedule } from './reconciliation/schedule.js';
 import { SiteController } from './site/site.controller.js';
 import { StatusMetrics } from './status/status-metrics.js';
 import { StatusController } from './status/status.controller.js';
-import { TallyUpkeep } from './status/tallies.js';
+import { TallyUpkeep } from './status/tally-upkeep.js';
 
 @Module({
   imports: [OperationsModule],

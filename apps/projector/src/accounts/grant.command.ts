@@ -4,11 +4,10 @@ import { IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
 import type { Instant } from '#domain/instant';
 import { Database } from '#infra/database/database';
 import { InvalidInput } from '#infra/errors';
-import { IsLine, IsTime } from '../admin/inputs.js';
+import { IsLine, IsSiteId, IsTime } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
 import { readPlanName } from '../catalog/catalog-document.js';
-import { IsSiteId } from './account-input.js';
 import { announceStart, GRANT_COLUMNS, type GrantRecord } from './grants.js';
 
 export class GrantInput {

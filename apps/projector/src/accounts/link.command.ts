@@ -2,9 +2,8 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsOptional } from 'class-validator';
 import { Database } from '#infra/database/database';
 import { validate } from '#infra/validate';
-import { DryRunInput, IsId } from '../admin/inputs.js';
+import { DryRunInput, IsId, IsSiteId } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
-import { IsSiteId } from './account-input.js';
 import { type LinkReport, type WantedLink, writeLinks } from './write-links.js';
 
 export class LinkInput extends DryRunInput {

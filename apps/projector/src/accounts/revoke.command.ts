@@ -2,11 +2,10 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsOptional } from 'class-validator';
 import { Database } from '#infra/database/database';
 import { NotFound } from '#infra/errors';
-import { IsId, IsLine } from '../admin/inputs.js';
+import { IsId, IsLine, IsSiteId } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
 import { readPlanName } from '../catalog/catalog-document.js';
-import { IsSiteId } from './account-input.js';
 import { announceEnds, GRANT_COLUMNS, type GrantRecord } from './grants.js';
 
 /** Each optional field narrows which of the account's grants end. */

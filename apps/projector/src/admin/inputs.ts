@@ -1,6 +1,6 @@
 import { applyDecorators } from '@nestjs/common';
-import { Transform, Type } from 'class-transformer';
-import { IsBoolean, IsInt, IsOptional, Matches, Max, Min, ValidateBy } from 'class-validator';
+import { Transform } from 'class-transformer';
+import { IsBoolean, IsOptional, Matches, ValidateBy } from 'class-validator';
 import { parseInstant } from '#domain/instant';
 
 /** An id of Paddle's or ours. */
@@ -14,6 +14,14 @@ export function IsLine(maxLength: number): PropertyDecorator {
   return Matches(new RegExp(`^[^\\0-\\x1f\\ud800-\\udfff]{1,${maxLength}}$`, 'u'), {
     message: `$property must be one line of text, of 1 to ${maxLength} characters.`,
   });
+}
+
+/** The site's name for an account or a resource. A number is its digits, unless JSON rounded it. */
+export function IsSiteId(): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }) => (Number.isSafeInteger(value) ? String(value) : (value as unknown))),
+    IsLine(255),
+  );
 }
 
 /** A moment, which becomes an `Instant`. A bare day is its start in UTC. */
@@ -49,21 +57,4 @@ export function IsFlag(): PropertyDecorator {
 
 export class DryRunInput {
   @IsFlag() dry_run?: boolean;
-}
-
-export class PageInput {
-  @Type(() => Number) @IsOptional() @Max(10_000) @Min(1) @IsInt() limit: number = 100;
-  /** The `next` of the page before. */
-  @IsOptional() @IsLine(600) after?: string;
-}
-
-export interface Page<Row> {
-  data: Row[];
-  next: string | null;
-}
-
-/** Takes up to `limit + 1` rows. The extra one shows that there is another page. */
-export function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { data: rows.slice(0, limit), next: last ? cursorOf(last) : null };
 }

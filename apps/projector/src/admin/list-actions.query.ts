@@ -2,8 +2,8 @@ import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsOptional, Matches } from 'class-validator';
 import type { Instant } from '#domain/instant';
 import { Database } from '#infra/database/database';
-import { type Page, PageInput, pageOf } from './inputs.js';
 import { AdminQuery } from './operation.js';
+import { type Page, PageInput, pageOf } from './paging.js';
 
 export class ListActionsInput extends PageInput {
   @IsOptional()

@@ -2,8 +2,8 @@ import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsIn, IsOptional } from 'class-validator';
 import type { Instant } from '#domain/instant';
 import { Database } from '#infra/database/database';
-import { type Page, PageInput, pageOf } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
+import { type Page, PageInput, pageOf } from '../admin/paging.js';
 
 export const ATTENTION_KINDS = [
   'unmapped_price',

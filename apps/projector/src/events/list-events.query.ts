@@ -3,8 +3,9 @@ import { IsIn, IsOptional } from 'class-validator';
 import type { Instant } from '#domain/instant';
 import { EVENT_STATES, type EventState } from '#domain/outcome';
 import { Database } from '#infra/database/database';
-import { IsId, IsTime, type Page, PageInput, pageOf } from '../admin/inputs.js';
+import { IsId, IsTime } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
+import { type Page, PageInput, pageOf } from '../admin/paging.js';
 import { EVENT_COLUMNS, type EventSummary, findEvent } from './find-event.js';
 
 export class ListEventsInput extends PageInput {

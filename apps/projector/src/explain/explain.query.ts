@@ -4,9 +4,8 @@ import type { Instant } from '#domain/instant';
 import type { Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { NotFound } from '#infra/errors';
-import { IsSiteId } from '../accounts/account-input.js';
 import { GRANT_COLUMNS } from '../accounts/grants.js';
-import { IsTime } from '../admin/inputs.js';
+import { IsSiteId, IsTime } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
 import { explainSubscriptions } from './explain-subscriptions.js';
 import {

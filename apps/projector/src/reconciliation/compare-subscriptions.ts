@@ -1,9 +1,10 @@
 import type { NewEvent } from '#infra/append-events';
 import type { AccessWatch } from './access-watch.js';
-import { driftOf, type Held, readHeld } from './drift.js';
+import { countHeld, driftOf, type Held, readHeld } from './drift.js';
 import { MAX_REPORTED } from './fetch-events.js';
+import { type Listed, listSubscriptions } from './list-subscriptions.js';
 import { type Run, takeIn } from './run.js';
-import { countSubscriptions, type Listed, listSubscriptions, snapshotOf } from './snapshot.js';
+import { snapshotOf } from './snapshot.js';
 
 export interface Compared {
   subscriptions_listed: number;
@@ -39,7 +40,7 @@ export async function compareSubscriptions(run: Run, access: AccessWatch): Promi
       if (total.repaired++ < MAX_REPORTED) repairs.push({ subscription_id: id, fields });
     }
   }
-  return { ...total, subscriptions_held: await countSubscriptions(run), repairs };
+  return { ...total, subscriptions_held: await countHeld(run.database), repairs };
 }
 
 /** Within one version the same snapshot may be in the log already, behind the one it must beat. */

@@ -24,6 +24,11 @@ export async function readHeld(sql: Sql, ids: readonly string[]): Promise<Map<st
   return new Map(rows.map((row) => [row.subscription_id, row]));
 }
 
+export async function countHeld(sql: Sql): Promise<number> {
+  const [row] = await sql.query<{ count: number }>('SELECT count(*) FROM paddle.subscriptions');
+  return row?.count ?? 0;
+}
+
 /** The fields in which we differ from Paddle. None, if we heard something newer in the meantime. */
 export function driftOf(held: Held | undefined, listed: SubscriptionFacts): string[] {
   if (!held) return ['missing'];

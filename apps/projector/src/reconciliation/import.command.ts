@@ -2,9 +2,11 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Database } from '#infra/database/database';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
+import { countHeld } from './drift.js';
+import { listSubscriptions } from './list-subscriptions.js';
 import { type Run, takeIn } from './run.js';
 import { Runner } from './runner.js';
-import { countSubscriptions, listSubscriptions, snapshotOf } from './snapshot.js';
+import { snapshotOf } from './snapshot.js';
 
 class NoInput {}
 
@@ -41,5 +43,5 @@ async function importAll(run: Run): Promise<Imported> {
     subscriptions_listed += page.length;
     appended += (await takeIn(run, 'snapshot', snapshots)).length;
   }
-  return { subscriptions_listed, subscriptions_held: await countSubscriptions(run), appended };
+  return { subscriptions_listed, subscriptions_held: await countHeld(run.database), appended };
 }

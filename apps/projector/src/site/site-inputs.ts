@@ -1,7 +1,6 @@
 import { Type } from 'class-transformer';
 import { IsInt, IsOptional, Max, Min } from 'class-validator';
-import { IsSiteId } from '../accounts/account-input.js';
-import { IsId } from '../admin/inputs.js';
+import { IsId, IsSiteId } from '../admin/inputs.js';
 
 export class CustomerInput {
   @IsId() customer_id!: string;

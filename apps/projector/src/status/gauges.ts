@@ -1,8 +1,8 @@
 import { REFUSALS } from '#domain/delivery';
 import type { Instant } from '#domain/instant';
 import { ATTENTION_KINDS } from '../attention/list-attention.query.js';
+import type { SubscriptionCounts } from './count-subscriptions.js';
 import { type LedgerStatus, VERDICTS } from './show-status.query.js';
-import type { SubscriptionCounts } from './tallies.js';
 
 /** A gauge's value, or its values by one label. A null is not known, and is left out. */
 export type Reading = { name: string; help: string } & (

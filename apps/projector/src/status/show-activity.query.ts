@@ -3,7 +3,7 @@ import { type Refusal, REFUSALS } from '#domain/delivery';
 import type { Instant } from '#domain/instant';
 import type { Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
-import { countSubscriptions, type SubscriptionCounts } from './tallies.js';
+import { countSubscriptions, type SubscriptionCounts } from './count-subscriptions.js';
 
 /** The deliveries of one hour or day, in UTC. */
 export interface Period {

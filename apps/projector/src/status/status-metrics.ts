@@ -3,9 +3,9 @@ import { Gauge, Registry } from 'prom-client';
 import type { Metrics } from '#infra/app/metrics.controller';
 import { Database } from '#infra/database/database';
 import { DatabaseUnavailable } from '#infra/database/faults';
+import { countSubscriptions } from './count-subscriptions.js';
 import { databaseReading, type Reading, statusReadings, subscriptionReadings } from './gauges.js';
 import { readStatus } from './show-status.query.js';
-import { countSubscriptions } from './tallies.js';
 
 /** With the wait for a connection, this stays under the 10 s that Prometheus allows by default. */
 const TIMEOUT_MS = 5000;

@@ -2,8 +2,9 @@ import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsIn, IsOptional } from 'class-validator';
 import { type Status, STATUSES, type Subscription } from '#domain/subscription';
 import { Database } from '#infra/database/database';
-import { IsFlag, IsId, IsLine, type Page, PageInput, pageOf } from '../admin/inputs.js';
+import { IsFlag, IsId, IsLine } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
+import { type Page, PageInput, pageOf } from '../admin/paging.js';
 
 export class ListSubscriptionsInput extends PageInput {
   @IsOptional() @IsId() id?: string;

@@ -1,6 +1,6 @@
 import { ShowCatalog } from '../../catalog/show-catalog.query.js';
 import { Card, Empty } from '../parts/blocks.js';
-import { Field, Form, Suggestions } from '../parts/forms.js';
+import { Field, Form, PlanField, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
 import { Plans } from '../parts/values.js';
@@ -38,9 +38,7 @@ export const catalogPage = page('/catalog', async ({ input, run }) => {
               required
             />
           </Field>
-          <Field label="Plan">
-            <input name="plan" list="plans" maxlength={100} required />
-          </Field>
+          <PlanField />
           <button class="primary">Preview</button>
         </Form>
         <Suggestions id="plans" of={Object.keys(plans)} />

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { Field, Form, FormDialog } from './forms.js';
+import { Field, Form, FormDialog, PlanField } from './forms.js';
 
 interface Owner {
   account_id?: string | null;
@@ -50,9 +50,7 @@ export function GrantDialog(owner: Owner): VNode {
       to="/grant"
     >
       <OwnerFields {...owner} />
-      <Field label="Plan">
-        <input name="plan" list="plans" maxlength={100} required />
-      </Field>
+      <PlanField />
       <Field label="Until the start of (UTC)">
         <input type="date" name="until" required />
       </Field>

@@ -5,7 +5,7 @@ import type { AttentionItem } from '../../attention/list-attention.query.js';
 import { CAUSES } from '../causes.js';
 import { money } from '../format.js';
 import { LinkDialog } from './account-forms.js';
-import { Field, Form, FormDialog } from './forms.js';
+import { Field, Form, FormDialog, PlanField } from './forms.js';
 import { Ago, Day, EventLink, SubscriptionLink } from './values.js';
 
 /** The page must offer the catalog's plans as the suggestions `plans`. */
@@ -32,15 +32,7 @@ export function UnmappedPrice({
       </div>
       <div class="row">
         <Form to="/catalog/map" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
-          <Field label="Plan">
-            <input
-              name="plan"
-              list="plans"
-              placeholder="Pick or name one"
-              maxlength={100}
-              required
-            />
-          </Field>
+          <PlanField placeholder="Pick or name one" />
           <button class="primary">Preview</button>
         </Form>
         <DismissDialog {...item} />

@@ -41,6 +41,15 @@ export function Field({ label, children }: { label: string; children: ComponentC
   );
 }
 
+/** The page must offer the catalog's plans as the suggestions `plans`. */
+export function PlanField({ placeholder }: { placeholder?: string }): VNode {
+  return (
+    <Field label="Plan">
+      <input name="plan" list="plans" placeholder={placeholder} maxlength={100} required />
+    </Field>
+  );
+}
+
 /** A filter's choice of one value, or any. */
 export function Choice(props: { name: string; of: readonly string[]; value?: string }): VNode {
   return (

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import getPort from 'get-port';
 import got from 'got';
 import pRetry from 'p-retry';
+import { MAIN } from '../bench/lab/processes.js';
 
 export interface Launch {
   variables: Record<string, string>;
@@ -13,7 +13,6 @@ export interface Launch {
   nodeOptions: string[];
 }
 
-const MAIN = fileURLToPath(new URL('../cli/main.js', import.meta.url));
 const PATIENCE = { retries: Infinity, maxRetryTime: 60_000, factor: 1, minTimeout: 50 };
 
 /** One app as a real process, which comes back on the same port each time it is started. */

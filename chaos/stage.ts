@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import got from 'got';
 import { Database } from '#infra/database/database';
-import { openDatabase } from '#infra/database/open-database';
 import { Cluster } from '#infra/local-postgres/cluster';
 import { CATALOG, type Catalog } from '#simulator/prices';
+import { openWithCatalog } from '../bench/lab/ledger.js';
 import { ADMIN_TOKEN, variablesFor } from '../bench/lab/processes.js';
 import { AppProcess } from './app-process.js';
 import { FaultyProxy } from './proxy.js';
@@ -29,10 +29,7 @@ export class Stage {
   async open(webhookNodeOptions: string[]): Promise<void> {
     await this.cluster.start();
     this.database = new Database(`${this.cluster.url}?application_name=chaos`);
-    await openDatabase(this.database, null);
-    await this.database.query('INSERT INTO paddle.catalog SELECT * FROM json_each_text($1)', [
-      this.catalog,
-    ]);
+    await openWithCatalog(this.database, this.catalog);
     this.proxy = await FaultyProxy.before(this.cluster.url);
 
     const variables = { ...variablesFor(this.database), DATABASE_URL: this.proxy.url };

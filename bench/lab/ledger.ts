@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Sql } from '#infra/database/connection';
 import type { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
-import { CATALOG } from '#simulator/prices';
+import { type Catalog, CATALOG } from '#simulator/prices';
 import type { Lab } from './lab.js';
 
 const PATIENCE_MS = 600_000;
@@ -11,11 +11,13 @@ const PATIENCE_MS = 600_000;
 /** A fresh, migrated database with the simulated seller's prices mapped. */
 export async function createLedger(lab: Lab): Promise<Database> {
   const database = await lab.createDatabase();
-  await openDatabase(database, null);
-  await database.query('INSERT INTO paddle.catalog SELECT * FROM json_each_text($1)', [
-    { ...CATALOG, pro_seats: 'seats' },
-  ]);
+  await openWithCatalog(database, { ...CATALOG, pro_seats: 'seats' });
   return database;
+}
+
+export async function openWithCatalog(database: Database, catalog: Catalog): Promise<void> {
+  await openDatabase(database, null);
+  await database.query('INSERT INTO paddle.catalog SELECT * FROM json_each_text($1)', [catalog]);
 }
 
 /** Waits until everything that was appended has been projected. */

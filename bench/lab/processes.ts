@@ -17,7 +17,7 @@ export interface Server {
 export type Apps = Record<'webhook' | 'projector', Server>;
 export type Variables = Record<string, string>;
 
-const MAIN = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
+export const MAIN = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 let profiles = 0;
 
 /** Nothing is inherited, so that the product runs with its defaults and never reaches Paddle. */

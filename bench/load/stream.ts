@@ -21,7 +21,7 @@ const START = Date.UTC(2025, 0, 1);
 const FAR_AHEAD = Date.UTC(2099, 0, 1);
 const DAY_MS = 86_400_000;
 /** A prime above any number of subscriptions, so that one lap visits each of them once. */
-const STRIDE = 15_485_863;
+export const STRIDE = 15_485_863;
 const STATUSES: Status[] = ['trialing', 'past_due', 'paused', ...Array<Status>(7).fill('active')];
 
 /** Like Paddle's ids: 26 characters that sort by time and end in noise. */

@@ -3,6 +3,7 @@ import type { Connection } from '#infra/database/connection';
 import type { Lab } from '../lab/lab.js';
 import { createLedger } from '../lab/ledger.js';
 import { median, medianOf, timed } from '../lab/timing.js';
+import { STRIDE } from '../load/stream.js';
 import { atMost, figure, printTable, printVerdicts, verdict } from '../report/tables.js';
 import { isEntitled, seedAccounts } from './seed-accounts.js';
 
@@ -69,7 +70,7 @@ async function timeLookups(
   const times = LOOKUPS.map((): number[] => []);
   for (let turn = 0; turn < turns * LOOKUPS.length; turn++) {
     const [name, text, values] = LOOKUPS[turn % LOOKUPS.length]!;
-    const number = 1 + ((turn * 15_485_863) % of);
+    const number = 1 + ((turn * STRIDE) % of);
     const start = performance.now();
     const [row] = await sql.query<{ is_entitled: boolean }>(text, values(number));
     times[turn % LOOKUPS.length]!.push(performance.now() - start);

@@ -1,8 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import { follow, press, see, signIn } from './support/browser.js';
+import { recordDeliveries } from './support/checks.js';
 import { update } from './support/events.js';
 import { startLedger } from './support/ledger.js';
-import { minutesAgo } from './support/paddle.js';
+import { daysAgo, minutesAgo } from './support/time.js';
 import { startTroubledLedger } from './support/troubled-ledger.js';
 
 const rowsOf = (tab) => tab.locator('tbody tr td:first-child a').allTextContents();
@@ -72,12 +73,9 @@ describe('reading in the console', () => {
 
   it('charts deliveries, and gives the cause of the last refusal', async () => {
     const ledger = await startLedger();
-    const counts = [
-      { outcome: 'accepted', count: 5, last_at: minutesAgo(0) },
-      { outcome: 'duplicate', count: 1, last_at: minutesAgo(0) },
-      { outcome: 'wrong_secret', count: 2, last_at: minutesAgo(3 * 24 * 60) },
-    ];
-    await ledger.sql('SELECT paddle.count_deliveries($1)', [JSON.stringify(counts)]);
+    await recordDeliveries(ledger, 'accepted', 5, minutesAgo(0));
+    await recordDeliveries(ledger, 'duplicate', 1, minutesAgo(0));
+    await recordDeliveries(ledger, 'wrong_secret', 2, daysAgo(3));
     const tab = await signIn(ledger.projectors[0]);
     await see(tab, 'The signature does not match.');
 

@@ -3,7 +3,8 @@ import { expectSound, follow, press, see, signIn, submitDialog } from './support
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { startLedger } from './support/ledger.js';
-import { minutesAgo, startPaddle } from './support/paddle.js';
+import { startPaddle } from './support/paddle.js';
+import { minutesAgo } from './support/time.js';
 import { startTroubledLedger } from './support/troubled-ledger.js';
 
 const cardOf = (tab, name) => tab.locator('section', { has: tab.getByRole('heading', { name }) });

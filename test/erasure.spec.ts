@@ -9,8 +9,9 @@ import { connect } from './support/database.js';
 import { event, update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { CALLER, post, startLedger } from './support/ledger.js';
-import { minutesAgo, startPaddle } from './support/paddle.js';
+import { startPaddle } from './support/paddle.js';
 import { draft, JANE, janesEvents, tablesWithJane } from './support/personal-data.js';
+import { minutesAgo } from './support/time.js';
 
 const erase = (ledger, input = {}) =>
   ledger.run(new Erase({ customer_id: 'ctm_1', ...input }, CALLER));

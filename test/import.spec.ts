@@ -5,7 +5,8 @@ import { FULL_CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { update } from './support/events.js';
 import { CALLER, startLedger } from './support/ledger.js';
-import { daysAgo, projectionOf, startPaddle } from './support/paddle.js';
+import { projectionOf, startPaddle } from './support/paddle.js';
+import { daysAgo } from './support/time.js';
 
 const importAll = (ledger) => ledger.run(new Import({}, CALLER));
 

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
-import { minutesAgo, recordCheck } from './support/checks.js';
+import { recordCheck } from './support/checks.js';
 import { connect, onServer } from './support/database.js';
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { ADMIN_TOKEN, post, SITE_TOKEN, startLedger } from './support/ledger.js';
+import { minutesAgo } from './support/time.js';
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
 const request = (app, token) =>
@@ -76,7 +77,7 @@ describe('/metrics', () => {
       'attention_items{kind="refund"}': 0,
       pending_work: 1,
       pending_age_seconds: expect.closeTo(600, -2),
-      last_check_timestamp_seconds: checkedAt.getTime() / 1000,
+      last_check_timestamp_seconds: Date.parse(checkedAt) / 1000,
       last_missed_timestamp_seconds: 0,
       'last_check_events{result="listed"}': 9,
       'last_comparison_subscriptions{result="repaired"}': 2,

@@ -7,7 +7,8 @@ import { CATALOG, FULL_CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { event, update } from './support/events.js';
 import { CALLER, SECRET, startLedger, startTestApp } from './support/ledger.js';
-import { daysAgo, minutesAgo, projectionOf, startPaddle } from './support/paddle.js';
+import { projectionOf, startPaddle } from './support/paddle.js';
+import { daysAgo, minutesAgo } from './support/time.js';
 
 /** The projector has no key, so that its schedule does not get there first. */
 async function start(held, { catalog, ...options } = {}) {

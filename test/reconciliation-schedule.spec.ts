@@ -4,8 +4,9 @@ import { createDatabase } from './support/database.js';
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { startLedger } from './support/ledger.js';
-import { daysAgo, startPaddle } from './support/paddle.js';
+import { startPaddle } from './support/paddle.js';
 import { startPgBouncer } from './support/servers.js';
+import { daysAgo } from './support/time.js';
 
 const checksOf = (ledger) =>
   ledger.sql('SELECT kind, error, events_missed FROM paddle.checks ORDER BY position');

@@ -1,13 +1,13 @@
 import { describe, expect, it } from '@jest/globals';
 import { REFUSALS } from '#domain/delivery';
-import { instantOf } from '#domain/instant';
 import { projectNext } from '#projector/projection/queue';
 import { ShowActivity } from '#projector/status/show-activity.query';
 import { ShowStatus } from '#projector/status/show-status.query';
-import { minutesAgo, recordCheck, recordDeliveries } from './support/checks.js';
+import { recordCheck, recordDeliveries } from './support/checks.js';
 import { event, update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { post, SITE_TOKEN, startLedger } from './support/ledger.js';
+import { daysAgo, minutesAgo } from './support/time.js';
 
 const statusOf = async (ledger) => (await ledger.sql('SELECT * FROM paddle.status'))[0];
 const saying = (...texts) => texts.map((text) => expect.stringContaining(text));
@@ -64,7 +64,7 @@ describe('the verdict', () => {
     expect(await statusOf(ledger)).toMatchObject({
       verdict: 'ok',
       reasons: [],
-      last_check_at: instantOf(at),
+      last_check_at: at,
       events_listed: 7,
       subscriptions_listed: 12,
       subscriptions_held: 11,
@@ -162,7 +162,6 @@ describe('the verdict', () => {
 });
 
 describe('overdue', () => {
-  const daysAgo = (days) => instantOf(minutesAgo(days * 24 * 60));
   const cancels = (days) => ({
     data: { scheduled_change: { action: 'cancel', effective_at: daysAgo(days), resume_at: null } },
   });
@@ -246,8 +245,8 @@ describe('activity', () => {
     const ledger = await startLedger({ projectors: 0 });
     const [accepted, refused] = [minutesAgo(180), minutesAgo(90)];
     await recordDeliveries(ledger, 'accepted', 5, accepted);
-    await recordDeliveries(ledger, 'duplicate', 2, minutesAgo(3 * 24 * 60));
-    await recordDeliveries(ledger, 'accepted', 100, minutesAgo(31 * 24 * 60));
+    await recordDeliveries(ledger, 'duplicate', 2, daysAgo(3));
+    await recordDeliveries(ledger, 'accepted', 100, daysAgo(31));
     await recordDeliveries(ledger, 'wrong_secret', 3, minutesAgo(91));
     await recordDeliveries(ledger, 'clock_skew', 1, refused);
 
@@ -256,12 +255,12 @@ describe('activity', () => {
     expect(fields.map((field) => total(hours, field))).toEqual([5, 0, 4]);
     expect(fields.map((field) => total(days, field))).toEqual([5, 2, 4]);
     expect(hours.find((hour) => hour.accepted).start).toBe(
-      `${instantOf(accepted).slice(0, 13)}:00:00.000000Z`,
+      `${accepted.slice(0, 13)}:00:00.000000Z`,
     );
     expect(last).toMatchObject({
-      last_accepted_at: instantOf(accepted),
+      last_accepted_at: accepted,
       last_refusal: {
-        at: instantOf(refused),
+        at: refused,
         reason: 'clock_skew',
         advice: REFUSALS.clock_skew.advice,
       },

@@ -1,5 +1,4 @@
-/** The moment so many minutes ago. */
-export const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
+import { minutesAgo } from './time.js';
 
 /** Records a run against Paddle's API, by default a full one that has just passed. */
 export function recordCheck(ledger, fields = {}) {

@@ -14,9 +14,6 @@ export async function startPaddle(held, options = {}) {
   return { ...api, settings };
 }
 
-export const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
-export const daysAgo = (days) => minutesAgo(days * 24 * 60);
-
 /** The projection, in the shape and order of a simulation's `truth()`. */
 export async function projectionOf(sql) {
   const rows = await sql(`

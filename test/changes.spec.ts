@@ -10,6 +10,7 @@ import { defer } from './support/clean-up.js';
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { CALLER, startLedger } from './support/ledger.js';
+import { waitingFor } from './support/outages.js';
 
 describe('the change feed', () => {
   it('gains a row, and wakes listeners, only when the site would see a difference', async () => {
@@ -42,9 +43,9 @@ describe('the change feed', () => {
         { account_id: 'slow', is_entitled: true, plans: [], quantities: {} },
       ]);
       later = ledger.run(grant('quick', 'pro'));
-      const waiting = `SELECT FROM pg_stat_activity
-        WHERE datname = current_database() AND wait_event = 'advisory'`;
-      await eventually(async () => expect(await ledger.sql(waiting)).toHaveLength(1));
+      await eventually(async () =>
+        expect(await waitingFor(ledger.sql, 'advisory')).toHaveLength(1),
+      );
       expect(await changesOf(ledger)).toEqual([]);
     });
     await later;

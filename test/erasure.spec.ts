@@ -5,10 +5,12 @@ import { projectNext } from '#projector/projection/queue';
 import { Reproject } from '#projector/projection/reproject.command';
 import { Reconcile } from '#projector/reconciliation/reconcile.command';
 import { transaction } from '#simulator/payloads';
+import { tokenFor } from './support/accounts.js';
 import { connect } from './support/database.js';
 import { event, update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { CALLER, post, startLedger } from './support/ledger.js';
+import { waitingFor } from './support/outages.js';
 import { startPaddle } from './support/paddle.js';
 import { draft, JANE, janesEvents, tablesWithJane } from './support/personal-data.js';
 import { minutesAgo } from './support/time.js';
@@ -27,8 +29,7 @@ const bodyOf = async (ledger, { event_id }) =>
 
 async function ledgerWithJane(options?) {
   const ledger = await startLedger(options);
-  const [{ token }] = await ledger.sql("SELECT paddle.checkout_token('acct_1') AS token");
-  const events = janesEvents(token);
+  const events = janesEvents(await tokenFor(ledger, 'acct_1'));
   await ledger.send(...events);
   if (ledger.projectors.length > 0) await ledger.settled();
   return { ledger, events };
@@ -126,12 +127,7 @@ describe('erase', () => {
   it('waits for a refold in flight, and redacts what that wrote', async () => {
     const { ledger } = await ledgerWithJane({ projectors: 0 });
     const waiting = (count) =>
-      eventually(async () =>
-        expect(
-          await ledger.sql(`SELECT FROM pg_stat_activity
-            WHERE datname = current_database() AND wait_event = 'advisory'`),
-        ).toHaveLength(count),
-      );
+      eventually(async () => expect(await waitingFor(ledger.sql, 'advisory')).toHaveLength(count));
     const holder = await connect(ledger.url);
     await holder(`BEGIN; SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0)`);
     const refolding = projectNext(ledger.database, 'live');

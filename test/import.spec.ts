@@ -5,8 +5,9 @@ import { FULL_CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { update } from './support/events.js';
 import { CALLER, startLedger } from './support/ledger.js';
-import { projectionOf, startPaddle } from './support/paddle.js';
+import { startPaddle } from './support/paddle.js';
 import { daysAgo } from './support/time.js';
+import { rowsLikeTruth } from './support/truth.js';
 
 const importAll = (ledger) => ledger.run(new Import({}, CALLER));
 
@@ -46,7 +47,7 @@ describe('import', () => {
     const steps = [];
     await ledger.run(new Import({}, { ...CALLER, onProgress: (...step) => steps.push(step) }));
 
-    const projection = await projectionOf(ledger.sql);
+    const projection = await rowsLikeTruth(ledger.sql);
     expect(projection).toEqual([...simulation.truth(FULL_CATALOG)]);
     expect(new Set(projection.map((row) => row.status)).size).toBe(5);
     expect(steps).toEqual([200, 400, 450].map((done) => ['Importing', done, 450]));

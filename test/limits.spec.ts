@@ -4,10 +4,10 @@ import { sign } from '#domain/signature';
 import { Erase } from '#projector/erasure/erase.command';
 import { Reproject } from '#projector/projection/reproject.command';
 import { defer } from './support/clean-up.js';
-import { spawnCommand } from './support/command.js';
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { CALLER, post, SECRET, startLedger } from './support/ledger.js';
+import { spawnApp } from './support/outages.js';
 import { openSocket, postHead } from './support/raw-http.js';
 
 const MIB = 2 ** 20;
@@ -126,11 +126,8 @@ describe('a flood of junk', () => {
         AS 'BEGIN PERFORM nextval(''public.writes''); RETURN NULL; END';
       CREATE TRIGGER counted AFTER INSERT ON paddle.deliveries EXECUTE FUNCTION count_write();
       CREATE TRIGGER counted AFTER INSERT ON paddle.events EXECUTE FUNCTION count_write()`);
-    const { output } = spawnCommand(['start', 'webhook'], {
-      ...ledger.variables,
-      LOG_LEVEL: 'info',
-    });
-    const webhook = { url: await eventually(() => /"url":"(.+?)"/.exec(output.stdout)[1]) };
+    const webhook = await spawnApp('webhook', ledger.variables);
+    const { output } = webhook;
 
     const junk = [
       postHead({ 'content-length': 0 }),

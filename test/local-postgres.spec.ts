@@ -5,9 +5,9 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pRetry from 'p-retry';
-import pg from 'pg';
 import { Cluster } from '#infra/local-postgres/cluster';
 import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { queryOnce } from './support/database.js';
 
 const OPENER = `
   import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
@@ -19,11 +19,7 @@ const OPENER = `
   process.send(local.url);
 `;
 
-async function startTime(url: string) {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query('select pg_postmaster_start_time()').finally(() => client.end())).rows;
-}
+const startTime = (url) => queryOnce(url, 'select pg_postmaster_start_time()');
 
 describe('the local PostgreSQL, shared between processes', () => {
   let dataDir: string;

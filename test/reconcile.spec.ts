@@ -1,14 +1,15 @@
 import { describe, expect, it } from '@jest/globals';
 import { Erase } from '#projector/erasure/erase.command';
 import { Reconcile } from '#projector/reconciliation/reconcile.command';
-import { deliver } from '#simulator/deliver';
 import { adjustment } from '#simulator/payloads';
 import { CATALOG, FULL_CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { event, update } from './support/events.js';
-import { CALLER, SECRET, startLedger, startTestApp } from './support/ledger.js';
-import { projectionOf, startPaddle } from './support/paddle.js';
+import { CALLER, startLedger, startTestApp } from './support/ledger.js';
+import { startPaddle } from './support/paddle.js';
 import { daysAgo, minutesAgo } from './support/time.js';
+import { deliverAll } from './support/traffic.js';
+import { rowsLikeTruth } from './support/truth.js';
 
 /** The projector has no key, so that its schedule does not get there first. */
 async function start(held, { catalog, ...options } = {}) {
@@ -55,14 +56,13 @@ describe('reconcile', () => {
       const simulation = new Simulation({ subscriptions: 2000, periods: 3, periodDays: 25 });
       const truth = [...simulation.truth(catalog)];
       const ledger = await start(simulation, { catalog, ...options });
-      const urls = [`${ledger.webhook.url}/paddle/webhook`];
       const mishaps = { drop: 0.1, repeat: 0.1, shuffle: 3000, connections: 64 };
-      const { dropped } = await deliver(simulation.events(), { urls, secret: SECRET, ...mishaps });
+      const { dropped } = await deliverAll(ledger.webhook, simulation.events(), mishaps);
       await ledger.settled();
-      expect(await projectionOf(ledger.sql)).not.toEqual(truth);
+      expect(await rowsLikeTruth(ledger.sql)).not.toEqual(truth);
 
       const result = await ledger.reconcile();
-      expect(await projectionOf(ledger.sql)).toEqual(truth);
+      expect(await rowsLikeTruth(ledger.sql)).toEqual(truth);
       expect(result).toMatchObject({ subscriptions_listed: 2000, subscriptions_held: 2000 });
       if (options.retentionDays) expect(result.repaired).toBeGreaterThan(50);
       else expect(result).toMatchObject({ events_missed: dropped, repaired: 0 });

@@ -5,7 +5,8 @@ import { connect, createDatabase } from '../support/database.js';
 import { startLedger } from '../support/ledger.js';
 import { projectionLag } from '../support/outages.js';
 import { startPgBouncer } from '../support/servers.js';
-import { deliverAll, expectTruth } from '../support/traffic.js';
+import { deliverAll } from '../support/traffic.js';
+import { expectTruth } from '../support/truth.js';
 
 describe('PgBouncer in transaction mode', () => {
   it('scenario 25: events are projected within a second, though no notification passes', async () => {

@@ -8,7 +8,8 @@ import { scratchFile } from '../support/clean-up.js';
 import { connect } from '../support/database.js';
 import { post, startLedger } from '../support/ledger.js';
 import { startCluster } from '../support/servers.js';
-import { deliverAll, expectTruth } from '../support/traffic.js';
+import { deliverAll } from '../support/traffic.js';
+import { expectTruth } from '../support/truth.js';
 
 describe('pg_dump and pg_restore', () => {
   it('carry pending work, tokens and the change feed into a new cluster', async () => {

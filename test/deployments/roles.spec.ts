@@ -6,7 +6,8 @@ import { runCommand } from '../support/command.js';
 import { connect, createDatabase, onServer, withUrl } from '../support/database.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger, startTestApp, variablesFor } from '../support/ledger.js';
-import { deliverAll, expectTruth } from '../support/traffic.js';
+import { deliverAll } from '../support/traffic.js';
+import { expectTruth } from '../support/truth.js';
 
 /** A role with no rights but to sign in. It goes with the test run's server. */
 async function createRole(databaseUrl) {

@@ -13,7 +13,8 @@ import {
   startProxy,
   startSynchronousStandby,
 } from '../support/servers.js';
-import { deliverAll, expectTruth } from '../support/traffic.js';
+import { deliverAll } from '../support/traffic.js';
+import { expectTruth } from '../support/truth.js';
 
 describe('a synchronous standby', () => {
   it("makes a cancelled wait a 503, and holds up the retry's duplicate too", async () => {

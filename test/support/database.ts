@@ -4,12 +4,15 @@ import { defer } from './clean-up.js';
 
 const SERVER_URL = process.env.TEST_POSTGRES_URL;
 
-/** Runs a statement outside any test's database, such as ALTER DATABASE. */
-export async function onServer(text, values?) {
-  const client = new pg.Client(SERVER_URL);
+/** Runs one statement on a connection of its own, and closes that. */
+export async function queryOnce(url, text, values?) {
+  const client = new pg.Client(url);
   await client.connect();
   return (await client.query(text, values).finally(() => client.end())).rows;
 }
+
+/** Runs a statement outside any test's database, such as ALTER DATABASE. */
+export const onServer = (text, values?) => queryOnce(SERVER_URL, text, values);
 
 /** A database of this test's own: migrated, or else as a newcomer's would be. */
 export async function createDatabase({ isEmpty = false } = {}) {

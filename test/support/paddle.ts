@@ -13,19 +13,3 @@ export async function startPaddle(held, options = {}) {
   };
   return { ...api, settings };
 }
-
-/** The projection, in the shape and order of a simulation's `truth()`. */
-export async function projectionOf(sql) {
-  const rows = await sql(`
-    SELECT subscription_id, customer_id, status, is_entitled, plans, held_plans,
-           current_period_start, current_period_end, scheduled_change_action, scheduled_change_at,
-           custom_data
-    FROM paddle.subscriptions ORDER BY subscription_id`);
-  const date = (instant) => instant && new Date(instant);
-  return rows.map((row) => ({
-    ...row,
-    current_period_start: date(row.current_period_start),
-    current_period_end: date(row.current_period_end),
-    scheduled_change_at: date(row.scheduled_change_at),
-  }));
-}

@@ -9,8 +9,3 @@ export async function deliverAll(webhook, events, options = {}) {
   expect(report.abandoned).toBe(0);
   return report;
 }
-
-export async function expectTruth(sql, simulation) {
-  const rows = await sql('SELECT * FROM paddle.subscriptions ORDER BY subscription_id');
-  expect(rows).toMatchObject([...simulation.truth()]);
-}

@@ -1,13 +1,11 @@
+import { tokenFor } from './accounts.js';
 import { event, update } from './events.js';
 import { post, startLedger } from './ledger.js';
 
 /** A ledger with one item of every kind under attention, and one refused delivery. */
 export async function startTroubledLedger(options = {}) {
   const ledger = await startLedger(options);
-  const tokenOf = async (account) => ({
-    ledger_token: (await ledger.sql('SELECT paddle.checkout_token($1) AS token', [account]))[0]
-      .token,
-  });
+  const tokenOf = async (account) => ({ ledger_token: await tokenFor(ledger, account) });
   const [acme, globex] = [await tokenOf('acme'), await tokenOf('globex')];
   const adjustment = (id, action) =>
     event('adjustment.created', 9, {

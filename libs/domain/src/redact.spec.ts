@@ -75,10 +75,9 @@ function eventOf(body) {
 
 /** All that the fold gives, but for custom_data and the texts that quote a body. */
 function meaningOf(bodies) {
-  const { subscription, items, adjustment, outcomes, flags } = fold(bodies.map(eventOf), records);
+  const { subscription, adjustment, outcomes, flags } = fold(bodies.map(eventOf), records);
   return {
     subscription: subscription && { ...subscription, custom_data: undefined },
-    items,
     adjustment: adjustment && { ...adjustment, status: adjustment.status === 'approved' },
     flags: flags.map(({ kind, subject, since }) => [kind, subject, since]),
     states: outcomes.map(({ event, state }) => [

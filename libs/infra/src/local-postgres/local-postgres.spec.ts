@@ -4,16 +4,10 @@ import * as fs from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import pg from 'pg';
+import { queryOnce } from '../../../../test/support/database.js';
 import { UserError } from '../errors.js';
 import { Cluster } from './cluster.js';
 import { openLocalPostgres } from './local-postgres.js';
-
-async function query(url: string, sql: string) {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query(sql).finally(() => client.end())).rows;
-}
 
 describe('the local PostgreSQL', () => {
   let parent: string;
@@ -34,7 +28,7 @@ describe('the local PostgreSQL', () => {
   it('is private and durable, inside a folder that only its owner can enter', async () => {
     const local = await openLocalPostgres(dataDir);
 
-    const settings = await query(
+    const settings = await queryOnce(
       local.url,
       `select current_setting('listen_addresses') as hosts, current_setting('fsync') as fsync,
               current_setting('unix_socket_directories') as sockets,
@@ -45,7 +39,7 @@ describe('the local PostgreSQL', () => {
       { hosts: '127.0.0.1', fsync: 'on', sockets: '', encoding: 'UTF8', auth: ['scram-sha-256'] },
     ]);
     const wrongPassword = local.url.replace(local.cluster.password, 'wrong');
-    await expect(query(wrongPassword, 'select 1')).rejects.toThrow('authentication failed');
+    await expect(queryOnce(wrongPassword, 'select 1')).rejects.toThrow('authentication failed');
     expect([parent, dataDir].map(modeOf)).toEqual([0o700, 0o700]);
     expect(modeOf(join(dataDir, 'postgres/password'))).toBe(0o600);
     await local.close();
@@ -53,9 +47,9 @@ describe('the local PostgreSQL', () => {
 
   it('keeps its data and URL between runs, and moves only when its port is taken', async () => {
     const first = await openLocalPostgres(dataDir);
-    await query(first.url, 'create table kept as select 1 as n');
+    await queryOnce(first.url, 'create table kept as select 1 as n');
     await first.close();
-    await expect(query(first.url, 'select 1')).rejects.toThrow('ECONNREFUSED');
+    await expect(queryOnce(first.url, 'select 1')).rejects.toThrow('ECONNREFUSED');
 
     const second = await openLocalPostgres(dataDir);
     expect(second.url).toBe(first.url);
@@ -65,26 +59,26 @@ describe('the local PostgreSQL', () => {
     await once(squatter, 'listening');
     const third = await openLocalPostgres(dataDir);
     expect(third.url).not.toBe(first.url);
-    expect(await query(third.url, 'table kept')).toEqual([{ n: 1 }]);
+    expect(await queryOnce(third.url, 'table kept')).toEqual([{ n: 1 }]);
     await third.close();
     squatter.close();
   });
 
   it('recovers from a crash, even when another process has the old id', async () => {
     const first = await openLocalPostgres(dataDir);
-    await query(first.url, 'create table kept as select 1 as n');
+    await queryOnce(first.url, 'create table kept as select 1 as n');
     await first.cluster.stop('kill');
     const pidFile = join(first.cluster.dataPath, 'postmaster.pid');
     fs.writeFileSync(pidFile, fs.readFileSync(pidFile, 'utf8').replace(/\d+/, `${process.pid}`));
 
     const second = await openLocalPostgres(dataDir);
-    expect(await query(second.url, 'table kept')).toEqual([{ n: 1 }]);
+    expect(await queryOnce(second.url, 'table kept')).toEqual([{ n: 1 }]);
     await Promise.all([first.close(), second.close()]);
   });
 
   it('can be followed by a standby that is then promoted', async () => {
     const primary = await openLocalPostgres(dataDir);
-    await query(primary.url, 'create table kept as select 1 as n');
+    await queryOnce(primary.url, 'create table kept as select 1 as n');
     const { password } = primary.cluster;
     const standby = new Cluster(join(parent, 'standby/postgres'), { password });
     const { programs } = standby;
@@ -95,7 +89,7 @@ describe('the local PostgreSQL', () => {
     await primary.close();
 
     await programs.run('pg_ctl', ['promote', '-D', programs.path('data')]);
-    expect(await query(standby.url, 'update kept set n = 2 returning n')).toEqual([{ n: 2 }]);
+    expect(await queryOnce(standby.url, 'update kept set n = 2 returning n')).toEqual([{ n: 2 }]);
   });
 
   it("passes on the server's reason for not starting", async () => {

@@ -1,5 +1,4 @@
 import { Agent, request } from 'node:http';
-import { setTimeout as delay } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { sign } from '#domain/signature';
 import { type Mishaps, withMishaps } from './mishaps.js';
@@ -10,8 +9,6 @@ export interface DeliveryOptions extends Mishaps {
   urls: readonly string[];
   secret: string;
   connections?: number;
-  /** Starts deliveries at this pace, instead of as fast as they are answered. */
-  perSecond?: number;
   /** Paddle tries 60 times in production. */
   attempts?: number;
   /** The first wait between attempts. It doubles, up to twenty times this. */
@@ -48,7 +45,7 @@ export async function deliver(
   events: Iterable<Envelope>,
   options: DeliveryOptions,
 ): Promise<DeliveryReport> {
-  const { urls, connections = 16, attempts = 60, retryMs = 50, perSecond, signal } = options;
+  const { urls, connections = 16, attempts = 60, retryMs = 50, signal } = options;
   const report: DeliveryReport = {
     acknowledged: 0,
     abandoned: 0,
@@ -64,7 +61,6 @@ export async function deliver(
     },
   });
   const agent = new Agent({ keepAlive: true });
-  const began = performance.now();
   let started = 0;
 
   async function attempt(event: Envelope, turn: number, attempt: number): Promise<void> {
@@ -83,8 +79,6 @@ export async function deliver(
   async function connection(): Promise<void> {
     for (const event of queue) {
       const turn = started++;
-      if (perSecond)
-        await delay(Math.max(0, began + (turn * 1000) / perSecond - performance.now()));
       if (signal?.aborted) return;
       await pRetry((number) => attempt(event, turn, number), {
         retries: attempts - 1,
@@ -104,7 +98,7 @@ export async function deliver(
 
 class NotAcknowledged extends Error {}
 
-/** Uses Node's own client, as this is also the load generator and must cost little. */
+/** Uses Node's own client, so that a long run leaves the processor to the apps. */
 function post(url: string, body: Buffer, agent: Agent, options: DeliveryOptions): Promise<number> {
   const headers = {
     'content-type': 'application/json',

@@ -26,13 +26,11 @@ const HOST = '127.0.0.1';
 const PATIENCE_MS = 120_000;
 const POLL_MS = 10;
 const UNFINISHED = 'unfinished-';
-const STOP_SIGNALS = { smart: 'SIGTERM', fast: 'SIGINT', immediate: 'SIGQUIT', kill: 'SIGKILL' };
+const STOP_SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT', kill: 'SIGKILL' };
 
 export type StopMode = keyof typeof STOP_SIGNALS;
 
 export interface ClusterOptions {
-  /** By default, the machine's programs for the version that the data belongs to. */
-  binDir?: string;
   /** For a new cluster. By default one is generated. */
   password?: string;
   /** Server settings for each start. They override postgresql.conf and ALTER SYSTEM. */
@@ -83,7 +81,7 @@ export class Cluster {
     if (!this.foundPrograms) {
       const user = serverUser(this.dataPath);
       const major = Number(readIfPresent(join(this.dataPath, 'PG_VERSION'))) || undefined;
-      const binDir = this.options.binDir ?? findBinDir({ major, user });
+      const binDir = findBinDir({ major, user });
       this.foundPrograms = new Programs(binDir, this.directory, user);
     }
     return this.foundPrograms;

@@ -7,7 +7,6 @@ export interface BuyerOptions {
   customerId?: string;
   name?: string;
   email?: string;
-  firstLine?: string;
   updatedAt?: string;
   customData?: object | null;
 }
@@ -26,7 +25,7 @@ export function address(options: BuyerOptions): Entity {
     ...record(options),
     customer_id: options.customerId ?? relatedId('ctm', options.id),
     description: 'Billing address',
-    first_line: options.firstLine ?? '1 Example Street',
+    first_line: '1 Example Street',
     second_line: null,
     city: 'Exampleton',
     region: 'OR',

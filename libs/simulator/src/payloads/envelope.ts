@@ -16,7 +16,6 @@ export interface EnvelopeOptions<Data> {
   eventId: string;
   eventType: string;
   occurredAt: string;
-  notificationId?: string;
   data: Data;
 }
 
@@ -25,7 +24,7 @@ export function envelope<Data>(options: EnvelopeOptions<Data>): Envelope<Data> {
     event_id: options.eventId,
     event_type: options.eventType,
     occurred_at: options.occurredAt,
-    notification_id: options.notificationId ?? relatedId('ntf', options.eventId),
+    notification_id: relatedId('ntf', options.eventId),
     data: options.data,
   };
 }

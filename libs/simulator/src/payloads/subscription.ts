@@ -7,7 +7,6 @@ export type Status = 'active' | 'trialing' | 'past_due' | 'paused' | 'canceled';
 export interface ScheduledChange {
   action: 'cancel' | 'pause' | 'resume';
   effectiveAt: string;
-  resumeAt?: string;
 }
 
 export interface SubscriptionOptions {
@@ -60,7 +59,7 @@ export function subscription(options: SubscriptionOptions): Entity {
       ? {
           action: scheduledChange.action,
           effective_at: scheduledChange.effectiveAt,
-          resume_at: scheduledChange.resumeAt ?? null,
+          resume_at: null,
         }
       : null,
     items: items.map((item) => ({

@@ -7,7 +7,7 @@ import got from 'got';
 import pRetry from 'p-retry';
 import { MAIN } from '../bench/lab/processes.js';
 
-export interface Launch {
+interface Launch {
   variables: Record<string, string>;
   folder: string;
   nodeOptions: string[];

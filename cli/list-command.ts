@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Page } from '#projector/admin/paging';
 import { type Cell, type JsonOption, print, printable, printTable, report } from './output.js';
 
-export interface Listing<Row> {
+interface Listing<Row> {
   fetch(input: object): Promise<Page<Row>>;
   columns: Record<string, (row: Row) => Cell>;
   whenEmpty: string;

@@ -12,7 +12,7 @@ import { PRICES } from '#simulator/prices';
 import { paddleId } from './stream.js';
 
 /** One subscriber in a mix of every kind of event, with some of each kind of trouble. */
-export interface Subscriber {
+interface Subscriber {
   /** As Paddle holds it now. */
   subscription: Entity;
   events: Envelope[];

@@ -1,9 +1,8 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 
-export type SignatureFault =
-  'missing_signature' | 'malformed_signature' | 'wrong_secret' | 'clock_skew';
+type SignatureFault = 'missing_signature' | 'malformed_signature' | 'wrong_secret' | 'clock_skew';
 
-export interface SignaturePolicy {
+interface SignaturePolicy {
   secrets: readonly string[];
   toleranceSeconds: number;
 }

@@ -2,7 +2,7 @@ import { fastify, type FastifyRequest } from 'fastify';
 import type { Account, Cursor } from './account.js';
 import { API_FAULTS, type ApiFault } from './api-faults.js';
 
-export interface ApiOptions {
+interface ApiOptions {
   key?: string;
   /** Older events are no longer listed. Paddle keeps 90 days. */
   retentionDays?: number;
@@ -10,7 +10,7 @@ export interface ApiOptions {
   fault?: (request: ApiRequest) => ApiFault | undefined | Promise<ApiFault | undefined>;
 }
 
-export interface ApiRequest {
+interface ApiRequest {
   /** Counts from 1. */
   number: number;
   url: URL;

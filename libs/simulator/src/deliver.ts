@@ -4,7 +4,7 @@ import { sign } from '#domain/signature';
 import { type Mishaps, withMishaps } from './mishaps.js';
 import type { Envelope } from './payloads.js';
 
-export interface DeliveryOptions extends Mishaps {
+interface DeliveryOptions extends Mishaps {
   /** Whole webhook URLs. Attempts go to each in turn, as through a load balancer. */
   urls: readonly string[];
   secret: string;
@@ -29,7 +29,7 @@ export interface Answer {
   ms: number;
 }
 
-export interface DeliveryReport {
+interface DeliveryReport {
   /** Deliveries that ended in a 200, repeats included. */
   acknowledged: number;
   /** Deliveries that never got one. */

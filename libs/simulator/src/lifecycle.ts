@@ -16,7 +16,7 @@ export interface Step {
   items: readonly Item[];
 }
 
-export type Move = keyof typeof MOVES;
+type Move = keyof typeof MOVES;
 
 /** The subscription event that reports each move, and the status that it leaves. */
 export const MOVES = {

@@ -15,7 +15,7 @@ export interface Moment extends Step {
   customData: { ledger_token: string } | null;
 }
 
-export type Report = [eventType: string, data: payloads.Entity];
+type Report = [eventType: string, data: payloads.Entity];
 
 export function subscriptionReport(moment: Moment): Report {
   return [`subscription.${MOVES[moment.move].event}`, payloads.subscription(moment)];

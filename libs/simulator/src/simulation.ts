@@ -6,7 +6,7 @@ import { CATALOG, type Catalog } from './prices.js';
 import { randomFor } from './random.js';
 import { trueRow, type TrueRow } from './truth.js';
 
-export interface SimulationOptions {
+interface SimulationOptions {
   subscriptions: number;
   /** A whole number below 100,000,000. Simulations with different seeds share no id. */
   seed?: number;

@@ -16,7 +16,7 @@ export class RevokeInput {
   @IsOptional() @IsId() grant_id?: string;
 }
 
-export interface Revoked {
+interface Revoked {
   grants: GrantRecord[];
 }
 

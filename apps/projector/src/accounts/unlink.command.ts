@@ -4,7 +4,7 @@ import { DryRunInput, IsId } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { type LinkReport, writeLinks } from './write-links.js';
 
-export class UnlinkInput extends DryRunInput {
+class UnlinkInput extends DryRunInput {
   @IsId() subscription_id!: string;
 }
 

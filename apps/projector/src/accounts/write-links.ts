@@ -15,7 +15,7 @@ export interface WantedLink {
   place?: string;
 }
 
-export interface LinkEdit {
+interface LinkEdit {
   subscription_id: string;
   customer_id: string;
   /** The plans that move with it. */

@@ -11,7 +11,7 @@ export class ListActionsInput extends PageInput {
   override after?: string = undefined;
 }
 
-export interface AdminAction {
+interface AdminAction {
   position: number;
   acted_at: Instant;
   actor: string;

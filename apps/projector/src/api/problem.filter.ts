@@ -7,7 +7,7 @@ import { Log } from '#infra/log';
 import { PaddleApiError } from '#infra/paddle/api-error';
 
 /** RFC 9457 problem details. */
-export interface Problem {
+interface Problem {
   type: 'about:blank';
   title?: string;
   status: number;

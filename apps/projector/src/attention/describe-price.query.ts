@@ -4,7 +4,7 @@ import { Database } from '#infra/database/database';
 import { IsId } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
 
-export class DescribePriceInput {
+class DescribePriceInput {
   @IsId() price_id!: string;
   /** A subscription that has it. */
   @IsId() subscription_id!: string;

@@ -14,7 +14,7 @@ export class DismissInput {
   @IsLine(1000) note!: string;
 }
 
-export interface Dismissal extends DismissInput {
+interface Dismissal extends DismissInput {
   dismissed_at: Instant;
 }
 

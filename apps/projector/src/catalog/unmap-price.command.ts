@@ -6,7 +6,7 @@ import { AdminCommand } from '../admin/operation.js';
 import { readPaddleId } from './catalog-document.js';
 import { CatalogEditInput, CatalogEditor, type CatalogReport } from './catalog-editor.js';
 
-export class UnmapPriceInput extends CatalogEditInput {
+class UnmapPriceInput extends CatalogEditInput {
   @IsString() paddle_id!: string;
 }
 

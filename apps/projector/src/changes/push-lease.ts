@@ -1,7 +1,7 @@
 import type { Sql } from '#infra/database/connection';
 
 /** The sole right to push for a while. It is a row, so that no transaction waits on a receiver. */
-export interface Lease {
+interface Lease {
   lease_id: string;
   feed_id: string;
   pushed_position: number;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 
-export interface Asset {
+interface Asset {
   /** Named after its content, so that a browser may keep it for ever. */
   url: string;
   type: string;

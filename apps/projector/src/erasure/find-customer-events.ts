@@ -4,7 +4,7 @@ import { entitiesNamedIn, ownerOf } from '#domain/redact';
 import type { Database } from '#infra/database/database';
 import { NotFound } from '#infra/errors';
 
-export interface CustomerEvent extends Envelope {
+interface CustomerEvent extends Envelope {
   is_redacted: boolean;
 }
 

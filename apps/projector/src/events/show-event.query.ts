@@ -4,7 +4,7 @@ import { IsId } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
 import { type EventDetail, findEvent } from './find-event.js';
 
-export class ShowEventInput {
+class ShowEventInput {
   @IsId() event_id!: string;
 }
 

@@ -3,7 +3,7 @@ import type { Instant } from '#domain/instant';
 import type { Run } from './run.js';
 
 /** The last run that read Paddle's events to the end. */
-export interface Checkpoint {
+interface Checkpoint {
   started_at: Instant;
   finished_at: Instant;
   /** Where to read back to. */

@@ -31,7 +31,7 @@ const RIGHTS: Record<Part, Rights> = {
   webhook: { reads: ['migrations', 'installation'], calls: ['append_events', 'count_deliveries'] },
 };
 
-export class PermitInput {
+class PermitInput {
   @IsIn(PARTS) part!: Part;
   @IsLine(63) role!: string;
 }

@@ -3,7 +3,7 @@ import { Database } from '#infra/database/database';
 import { IsLine } from '../admin/inputs.js';
 import { AdminQuery } from '../admin/operation.js';
 
-export class FindIdInput {
+class FindIdInput {
   @IsLine(255) id!: string;
 }
 

@@ -9,7 +9,7 @@ import { messageOf, UserError } from '../errors.js';
 import { type Infra, InfraModule } from './infra.module.js';
 import { limitConnections } from './limit-connections.js';
 
-export interface AppDefinition {
+interface AppDefinition {
   module: new () => object;
   /** The names of the settings that say where it listens. */
   address: ['HOST', 'PORT'] | ['ADMIN_HOST', 'ADMIN_PORT'];

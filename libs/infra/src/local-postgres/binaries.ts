@@ -18,7 +18,7 @@ const VERSIONED_FOLDERS: [parent: string, name: RegExp][] = [
   ['/home/linuxbrew/.linuxbrew/opt', /^postgresql/],
 ];
 
-export interface BinariesWanted {
+interface BinariesWanted {
   /** The version that existing data belongs to. Without it, any supported version will do. */
   major?: number;
   /** Who has to be able to run them. */

@@ -28,9 +28,9 @@ const POLL_MS = 10;
 const UNFINISHED = 'unfinished-';
 const STOP_SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT', kill: 'SIGKILL' };
 
-export type StopMode = keyof typeof STOP_SIGNALS;
+type StopMode = keyof typeof STOP_SIGNALS;
 
-export interface ClusterOptions {
+interface ClusterOptions {
   /** For a new cluster. By default one is generated. */
   password?: string;
   /** Server settings for each start. They override postgresql.conf and ALTER SYSTEM. */

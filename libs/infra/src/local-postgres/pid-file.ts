@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readIfPresent } from './files.js';
 import { liveProcess } from './processes.js';
 
-export interface RunningServer {
+interface RunningServer {
   pid: number;
   port: number;
   /** False while it starts, recovers or stops. */

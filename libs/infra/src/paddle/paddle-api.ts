@@ -6,7 +6,7 @@ import { checkKeyEnvironment, type Endpoint, explain, PaddleApiError } from './a
 import { type Page, readPage } from './page.js';
 import { withoutField } from './raw-json.js';
 
-export interface PaddleApiOptions {
+interface PaddleApiOptions {
   url: string;
   key: string;
   environment: Environment;

@@ -1,7 +1,7 @@
 import { DEFAULT_TIME } from './defaults.js';
 import { type Entity, relatedId } from './envelope.js';
 
-export interface BuyerOptions {
+interface BuyerOptions {
   id: string;
   /** By default `add_x` and `biz_x` belong to `ctm_x`. */
   customerId?: string;

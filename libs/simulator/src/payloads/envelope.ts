@@ -12,7 +12,7 @@ export interface Envelope<Data = Entity> {
   data: Data;
 }
 
-export interface EnvelopeOptions<Data> {
+interface EnvelopeOptions<Data> {
   eventId: string;
   eventType: string;
   occurredAt: string;

@@ -9,7 +9,7 @@ export interface ScheduledChange {
   effectiveAt: string;
 }
 
-export interface SubscriptionOptions {
+interface SubscriptionOptions {
   id: string;
   /** By default `sub_x` belongs to `ctm_x`. */
   customerId?: string;

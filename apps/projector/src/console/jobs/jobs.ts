@@ -10,7 +10,7 @@ import type { Section } from '../parts/page.js';
 import { CONSOLE_CALLER, Redirect } from '../route.js';
 import type { Outcome } from './outcome.js';
 
-export interface Task {
+interface Task {
   title: string;
   under: Section;
   /** The page that it was started from. */

@@ -22,7 +22,7 @@ const FULL_BATCH = 24;
 export const MAX_IN_FLIGHT = 3;
 const TOO_LATE: Receipt = { outcome: 'database_unavailable', cause: 'No commit in time.' };
 
-/** Appends events, many to a commit: while one batch is in flight, the next one gathers. */
+/** Appends events, many to a commit: while a batch is in flight, the next one gathers. */
 @Injectable()
 export class GroupCommit {
   private readonly waiting = new Set<Waiter>();
@@ -96,9 +96,9 @@ export class GroupCommit {
 
   /** If the database refused a row, halving the batch finds it and spares its neighbours. */
   private async recover(batch: readonly Waiter[], error: unknown): Promise<void> {
-    const isOutage = error instanceof DatabaseUnavailable;
-    if (isOutage || batch.length === 1) {
-      const outcome = isOutage ? 'database_unavailable' : 'error';
+    const isUnavailable = error instanceof DatabaseUnavailable;
+    if (isUnavailable || batch.length === 1) {
+      const outcome = isUnavailable ? 'database_unavailable' : 'error';
       for (const waiter of batch) waiter.answer({ outcome, cause: messageOf(error) });
       return;
     }

@@ -25,7 +25,7 @@ export class WebhookRoute implements OnModuleInit {
     private readonly host: HttpAdapterHost,
     private readonly settings: Settings,
     private readonly bodies: BodyReader,
-    private readonly log: GroupCommit,
+    private readonly commits: GroupCommit,
     private readonly counts: DeliveryCounts,
     private readonly metrics: DeliveryMetrics,
   ) {}
@@ -61,7 +61,7 @@ export class WebhookRoute implements OnModuleInit {
 
     const envelope = readEnvelope(body);
     if ('problem' in envelope) return { outcome: 'bad_envelope', detail: envelope.problem };
-    return this.log.append({ envelope, body });
+    return this.commits.append({ envelope, body });
   }
 
   private answer(reply: FastifyReply, { outcome, detail, cause }: Result, elapsedMs = 0): object {

@@ -12,7 +12,7 @@ export function validate<T extends object>(shape: new () => T, input: unknown): 
   if (isDeeper(input, MAX_DEPTH)) {
     throw new InvalidInput(`The input is nested deeper than ${MAX_DEPTH} levels.`);
   }
-  const instance = plainToInstance(shape, input, { exposeUnsetFields: false });
+  const instance = plainToInstance(shape, withoutNulls(input), { exposeUnsetFields: false });
   const errors = validateSync(instance, {
     whitelist: true,
     forbidNonWhitelisted: true,
@@ -20,6 +20,11 @@ export function validate<T extends object>(shape: new () => T, input: unknown): 
   });
   if (errors.length > 0) throw invalidInput(errors);
   return instance;
+}
+
+/** Many clients spell "not given" as null. Such a field takes its default, if it has one. */
+export function withoutNulls(input: object): object {
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }
 
 function invalidInput(errors: readonly ValidationError[]): InvalidInput {

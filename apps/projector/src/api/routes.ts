@@ -12,6 +12,7 @@ import {
 import { targetConstructorToSchema } from 'class-validator-jsonschema';
 import { isObject } from '#domain/json';
 import { AdminGuard, SiteGuard } from '#infra/app/bearer.guard';
+import { withoutNulls } from '#infra/validate';
 import type { Caller } from '../admin/caller.js';
 
 export const API_CALLER: Caller = { actor: 'api' };
@@ -75,5 +76,5 @@ function schemaOf(shape: Shape, omitted: string[]): Schema {
  * in the query string is never taken for a real run.
  */
 export function inputOf(query: object, body: unknown = {}, path: object = {}): unknown {
-  return isObject(body) ? { ...query, ...body, ...path } : body;
+  return isObject(body) ? { ...query, ...withoutNulls(body), ...path } : body;
 }

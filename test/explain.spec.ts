@@ -63,3 +63,19 @@ describe('explain', () => {
     await expect(ledger.run(new Explain({ id: 'sub_9' }))).rejects.toThrow('has the id sub_9');
   });
 });
+
+it('says that the site lacks a mapping added with SQL, until a replay', async () => {
+  const ledger = await startLedger();
+  await ledger.deliver(update(1, 'active', { prices: ['pri_x'], eventId: 'evt_x' }));
+  await ledger.sql("INSERT INTO paddle.catalog VALUES ('pri_x', 'extra')");
+  const explained = async (id) => (await ledger.api('GET', `explanations/${id}`)).body;
+
+  for (const id of ['sub_1', 'ctm_1']) {
+    expect(await explained(id)).toMatchObject({
+      plans: ['extra'],
+      reason: expect.stringContaining('gives access with no plan. Replay event evt_x'),
+    });
+  }
+  await ledger.api('POST', 'replays', { body: { event_ids: ['evt_x'] } });
+  expect(await explained('sub_1')).toMatchObject({ subscriptions: [{ caveat: null }] });
+});

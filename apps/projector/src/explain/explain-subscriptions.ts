@@ -5,6 +5,7 @@ import { granted } from '#domain/standing';
 import type { Connection } from '#infra/database/connection';
 import { type LoggedEvent, readHistories } from '../projection/read-histories.js';
 import { readSellerRecords } from '../projection/read-seller-records.js';
+import { PENDING, readShown, type Shown, staleCaveat } from './caveat.js';
 import type { ExplainedSubscription, TimelineEntry } from './explanation.js';
 import { accountReasonFor, reasonFor } from './reasons.js';
 
@@ -32,10 +33,11 @@ export async function explainSubscriptions(
     at,
   ]);
   const related = new Map(rows.map((row) => [row.subscription_id, row.entries]));
+  const table = at === null ? await readShown(tx, ids) : null;
 
   return [...histories].map(([id, history]) => {
     const events = history.filter((event) => at === null || event.occurred_at <= at);
-    return explain(id, events, records, related.get(id) ?? []);
+    return explain(id, events, records, related.get(id) ?? [], table);
   });
 }
 
@@ -44,14 +46,16 @@ function explain(
   events: readonly LoggedEvent[],
   records: SellerRecords,
   related: readonly TimelineEntry[],
+  table: ReadonlyMap<string, Shown> | null,
 ): ExplainedSubscription {
   const folded = fold(events, records);
   const { subscription, steps } = folded;
   const is_entitled = subscription?.is_entitled ?? false;
   const timeline = timelineOf(folded, events, related);
   const caveat = timeline.some((entry) => entry.state === 'pending')
-    ? ' This counts pending events, which the site does not see yet.'
-    : '';
+    ? PENDING
+    : table && staleCaveat(subscription, table.get(subscription_id));
+  const reason = reasonFor(steps.at(-1)?.standing ?? null, is_entitled);
   return {
     subscription_id,
     customer_id: subscription?.customer_id ?? null,
@@ -61,7 +65,8 @@ function explain(
     is_entitled,
     plans: Object.keys(subscription?.quantities ?? {}).sort(),
     event_id: subscription?.last_event_id ?? null,
-    reason: reasonFor(steps.at(-1)?.standing ?? null, is_entitled) + caveat,
+    reason: caveat ? `${reason} ${caveat}` : reason,
+    caveat,
     account_reason: accountReasonFor(
       subscription?.account_id != null,
       subscription !== null && records.links.has(subscription_id),

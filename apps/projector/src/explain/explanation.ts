@@ -31,6 +31,8 @@ export interface ExplainedSubscription {
   /** The event behind its access. */
   event_id: string | null;
   reason: string;
+  /** Why the site may see something else. `reason` ends with it. */
+  caveat: string | null;
   /** Why it belongs to its account, or to none. */
   account_reason: string;
   /** Oldest first. */

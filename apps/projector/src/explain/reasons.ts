@@ -56,5 +56,6 @@ export function reasonForAll(
   if (all.length === 0) return 'No access: it has no subscription and no grant.';
   const giving = all.filter((source) => source.is_entitled);
   const [verdict, sources] = giving.length > 0 ? ['Has access', giving] : ['No access', all];
-  return `${verdict}: ${sources.map((source) => source.words).join('; ')}.`;
+  const caveats = new Set(subscriptions.flatMap(({ caveat }) => caveat ?? []));
+  return [`${verdict}: ${sources.map((source) => source.words).join('; ')}.`, ...caveats].join(' ');
 }

@@ -18,6 +18,12 @@ SELECT * FROM paddle.deliveries WHERE outcome NOT IN ('accepted', 'duplicate');
 CREATE VIEW paddle.status AS
 WITH passed AS NOT MATERIALIZED (
   SELECT * FROM paddle.checks WHERE kind <> 'import' AND error IS NULL AND finished_at IS NOT NULL
+), ended AS NOT MATERIALIZED (
+  SELECT position, kind,
+         coalesce(error, CASE WHEN finished_at IS NULL THEN 'Its process stopped halfway.' END) AS error
+  FROM paddle.checks
+  WHERE kind <> 'import' AND (error IS NOT NULL OR finished_at IS NOT NULL
+                              OR alive_at < statement_timestamp() - interval '1 minute')
 ), figures AS MATERIALIZED (
   SELECT statement_timestamp() AS as_of,
          settled.total + work.events AS events_received,
@@ -43,12 +49,10 @@ WITH passed AS NOT MATERIALIZED (
          compared.subscriptions_listed,
          compared.subscriptions_held,
          compared.repaired AS subscriptions_repaired,
-         (SELECT CASE WHEN error IS NOT NULL OR finished_at IS NOT NULL THEN error
-                      ELSE 'Its process stopped halfway.' END
-          FROM paddle.checks
-          WHERE kind <> 'import' AND (error IS NOT NULL OR finished_at IS NOT NULL
-                                      OR alive_at < statement_timestamp() - interval '1 minute')
-          ORDER BY position DESC LIMIT 1) AS check_error
+         -- A check of events that passes says nothing of a comparison that failed.
+         coalesce((SELECT error FROM ended ORDER BY position DESC LIMIT 1),
+                  (SELECT error FROM ended WHERE kind = 'full' ORDER BY position DESC LIMIT 1))
+           AS check_error
   FROM (
     SELECT coalesce(sum(count), 0)::bigint AS total,
            coalesce(jsonb_object_agg(label, count), '{}') AS by_state

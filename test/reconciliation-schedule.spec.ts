@@ -1,12 +1,13 @@
 import { describe, expect, it } from '@jest/globals';
 import { beginDueCheck } from '#projector/reconciliation/checks';
+import { recordCheck } from './support/checks.js';
 import { createDatabase } from './support/database.js';
 import { update } from './support/events.js';
 import { eventually } from './support/eventually.js';
 import { startLedger } from './support/ledger.js';
 import { startPaddle } from './support/paddle.js';
 import { startPgBouncer } from './support/servers.js';
-import { daysAgo } from './support/time.js';
+import { daysAgo, minutesAgo } from './support/time.js';
 
 const checksOf = (ledger) =>
   ledger.sql('SELECT kind, error, events_missed FROM paddle.checks ORDER BY position');
@@ -49,15 +50,26 @@ describe('the reconciliation schedule', () => {
     expect(answer).toMatchObject({ code: 502, body: { detail: expired } });
   });
 
+  it('shows a failed comparison until one passes, whatever the checks of events say', async () => {
+    const ledger = await startLedger({ projectors: 0 });
+    const status = () => ledger.sql('SELECT is_verified, check_error FROM paddle.status');
+    await recordCheck(ledger, { finished_at: minutesAgo(10), error: 'No subscription.read.' });
+    await recordCheck(ledger, { kind: 'events' });
+    expect(await status()).toEqual([{ is_verified: true, check_error: 'No subscription.read.' }]);
+    await recordCheck(ledger);
+    expect(await status()).toEqual([{ is_verified: true, check_error: null }]);
+  });
+
   it.each([
     ['a check just finished', 'full', '4 minutes', 'ok', []],
     ['a check finished a while ago', 'full', '6 minutes', 'ok', ['events']],
     ['the last comparison is a day old', 'full', '25 hours', 'ok', ['full']],
     ['a check just failed', 'full', '10 seconds', 'failed', []],
-    ['a check failed a while ago', 'full', '2 minutes', 'failed', ['full']],
+    ['a comparison failed a while ago', 'full', '2 minutes', 'failed', ['events']],
+    ['a comparison failed an hour ago', 'full', '61 minutes', 'failed', ['full']],
     ['only an import finished', 'import', '10 seconds', 'ok', ['full']],
     ['a run is alive', 'import', '10 seconds', 'running', []],
-    ['a run has died', 'full', '2 minutes', 'running', ['full']],
+    ['a run has died', 'full', '2 minutes', 'running', ['events']],
   ])('begins what is due, once, when %s', async (_, kind, ago, state, expected) => {
     const ledger = await startLedger({ projectors: 0 });
     await ledger.sql(

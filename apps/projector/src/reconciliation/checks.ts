@@ -29,7 +29,8 @@ export async function beginCheck(sql: Sql, kind: Check['kind']): Promise<Check> 
 
 /**
  * Begins the check that is due, if one is and nothing runs. The unfinished row is the lease, so
- * that no lock or transaction has to last as long as the run.
+ * that no lock or transaction has to last as long as the run. A comparison that failed waits an
+ * hour, so that one which always fails does not crowd out the checks of events.
  */
 export function beginDueCheck(database: Database): Promise<Check | null> {
   return database.transaction(async (tx) => {
@@ -40,7 +41,8 @@ export function beginDueCheck(database: Database): Promise<Check | null> {
     const [due] = await tx.query<{ kind: Check['kind'] }>(`
       SELECT CASE WHEN EXISTS (
         SELECT FROM paddle.checks
-        WHERE kind = 'full' AND error IS NULL AND finished_at > now() - interval '1 day'
+        WHERE kind = 'full' AND finished_at > now() - interval '1 day'
+          AND (error IS NULL OR finished_at > now() - interval '1 hour')
       ) THEN 'events' ELSE 'full' END AS kind
       WHERE NOT EXISTS (
         SELECT FROM paddle.checks

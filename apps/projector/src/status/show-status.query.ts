@@ -42,7 +42,7 @@ export interface LedgerStatus {
   subscriptions_listed: number | null;
   subscriptions_held: number | null;
   subscriptions_repaired: number | null;
-  /** Why the last check to end failed, if it did. */
+  /** Why the last check to end failed, or else the last comparison, if either did. */
   check_error: string | null;
 }
 

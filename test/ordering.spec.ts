@@ -151,3 +151,11 @@ it('a row that the site has locked delays no other, and catches up when it is fr
   await ledger.settled();
   expect(await ledger.subscription()).toMatchObject({ status: 'paused' });
 });
+
+it('makes no subscription of a cancellation that names none', async () => {
+  const ledger = await startLedger();
+  const nameless = update(1, 'canceled', { data: { id: null } });
+  await ledger.deliver(nameless);
+  expect(await ledger.sql('SELECT FROM paddle.subscriptions')).toEqual([]);
+  expect(await ledger.attention()).toEqual([`failed_event ${nameless.event_id}`]);
+});

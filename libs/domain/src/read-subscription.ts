@@ -25,7 +25,7 @@ export function readSubscription(data: JsonObject, body: string): SubscriptionFa
     return null;
   };
 
-  if (!asId(data.id)) unreadable('id', data.id);
+  const id = asId(data.id) ?? unreadable('id', data.id);
   const status = isStatus(data.status) ? data.status : unreadable('status', data.status);
   const customer_id = asId(data.customer_id) ?? unreadable('customer_id', data.customer_id);
   const items = readItems(data.items, unreadable);
@@ -33,7 +33,8 @@ export function readSubscription(data: JsonObject, body: string): SubscriptionFa
   return {
     kind: 'subscription',
     problem: problems[0] && `The subscription cannot be read: its ${problems[0]}.`,
-    status,
+    // Even a cancellation cannot apply if it does not say of what.
+    status: id ? status : null,
     customer_id,
     updated_at: parseInstant(data.updated_at),
     token: readToken(asObject(data.custom_data).ledger_token),

@@ -2,7 +2,7 @@ import { SingleBar } from 'cli-progress';
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
 import { ambientVariables, loadSettings } from '#infra/load-settings';
-import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { type LocalPostgres, openLocalPostgres } from '#infra/local-postgres/local-postgres';
 import { createLog } from '#infra/log';
 import type { Settings } from '#infra/settings';
 import type { Caller } from '#projector/admin/caller';
@@ -16,12 +16,12 @@ export function readSettings(): Settings {
 /** Runs `work` with `DATABASE_URL`, or else with the local database. */
 export async function withDatabaseUrl<T>(
   settings: Settings,
-  work: (url: string) => Promise<T>,
+  work: (url: string, local?: LocalPostgres) => Promise<T>,
 ): Promise<T> {
   if (settings.DATABASE_URL) return work(settings.DATABASE_URL);
   const local = await openLocalPostgres(settings.DATA_DIR);
   try {
-    return await work(local.url);
+    return await work(local.url, local);
   } finally {
     await local.close();
   }
@@ -42,6 +42,16 @@ export function withDatabase<T>(
       await database.close();
     }
   });
+}
+
+export function withOperations<T>(
+  work: (operations: Operations) => Promise<T>,
+  options?: { isAnyEnvironment: boolean },
+): Promise<T> {
+  return withDatabase(async (database, settings) => {
+    const log = createLog('cli', settings.LOG_LEVEL);
+    return work(await openOperations({ settings, database, log }));
+  }, options);
 }
 
 type Operation<Result> = Parameters<typeof Operations.prototype.run<Result>>[0];
@@ -65,9 +75,8 @@ export async function run<Result>(
     onProgress: process.stderr.isTTY ? onProgress : undefined,
   });
 
-  return withDatabase(async (database, settings) => {
-    const log = createLog('cli', settings.LOG_LEVEL);
-    const operations = await openOperations({ settings, database, log });
-    return operations.run(operation).finally(() => bar.stop());
-  }, options);
+  return withOperations(
+    (operations) => operations.run(operation).finally(() => bar.stop()),
+    options,
+  );
 }

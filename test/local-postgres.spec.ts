@@ -7,7 +7,10 @@ import { join } from 'node:path';
 import pRetry from 'p-retry';
 import { Cluster } from '#infra/local-postgres/cluster';
 import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { spawnCommand } from './support/command.js';
 import { queryOnce } from './support/database.js';
+import { eventually } from './support/eventually.js';
+import { variablesFor } from './support/ledger.js';
 
 const OPENER = `
   import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
@@ -77,6 +80,24 @@ describe('the local PostgreSQL, shared between processes', () => {
       expect(cluster.pid).toBeUndefined();
     },
   );
+
+  it('is started again when it is killed under a running service', async () => {
+    const variables = variablesFor(undefined, { DATA_DIR: dataDir, LOG_LEVEL: 'warn' });
+    const { child, output, ended } = spawnCommand(['start'], variables);
+    const countEvents = () => queryOnce(cluster.url, 'SELECT count(*)::int FROM paddle.events');
+    await eventually(countEvents, 40_000);
+
+    await cluster.stop('kill');
+    await eventually(
+      () => expect(output.stdout + output.stderr).toContain('was started again'),
+      40_000,
+    );
+    expect(await countEvents()).toEqual([{ count: 0 }]);
+
+    child.kill('SIGTERM');
+    expect(await ended).toMatchObject({ code: 0 });
+    expect(cluster.pid).toBeUndefined();
+  });
 
   it('starts afresh after its creation was interrupted', async () => {
     const unfinished = () =>

@@ -8,6 +8,8 @@ import { Holders } from './holders.js';
 export interface LocalPostgres {
   url: string;
   cluster: Cluster;
+  /** Starts the server again if it has died. Says whether it had. */
+  revive(): Promise<boolean>;
   /** Stops the server, unless someone else still has it open. */
   close(): Promise<void>;
 }
@@ -55,7 +57,14 @@ async function open(cluster: Cluster): Promise<LocalPostgres> {
       if (!holders.any()) await cluster.stop();
     });
   };
-  return { url, cluster, close };
+
+  const revive = async (): Promise<boolean> => {
+    if (cluster.pid || !existsSync(cluster.dataPath)) return false;
+    await inTurn(cluster, () => cluster.start());
+    if (cluster.url === url) return true;
+    throw new UserError("Another program took the local database's port. Restart paddle-ledger.");
+  };
+  return { url, cluster, revive, close };
 }
 
 /** One process at a time opens or closes. The lock of one that was killed expires. */

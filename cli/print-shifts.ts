@@ -1,6 +1,6 @@
 import type { AccessShift } from '#domain/access';
 import { count } from '#infra/numbers';
-import { lossesFirst } from '#projector/admin/shifts';
+import { lossesFirst, noteOn } from '#projector/admin/shifts';
 import { print, printTable } from './output.js';
 
 const MAX_ROWS = 50;
@@ -10,7 +10,7 @@ export function printShifts(shifts: readonly AccessShift[]): void {
   if (shifts.length === 0) return print("Nobody's access changes.");
 
   printTable(
-    ['SUBSCRIPTION', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES'],
+    ['SUBSCRIPTION', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES', 'NOTE'],
     lossesFirst(shifts)
       .slice(0, MAX_ROWS)
       .map((shift) => [
@@ -20,6 +20,7 @@ export function printShifts(shifts: readonly AccessShift[]): void {
         shift.access,
         shift.gained_plans,
         shift.lost_plans,
+        noteOn(shift),
       ]),
   );
   if (shifts.length > MAX_ROWS) {

@@ -53,6 +53,8 @@ CREATE TABLE paddle.tallies (
   label text COLLATE "C" NOT NULL,
   count bigint NOT NULL
 );
+-- It has no key, and a site's publication of all tables would refuse every DELETE.
+ALTER TABLE paddle.tallies REPLICA IDENTITY FULL;
 
 CREATE VIEW paddle.totals AS
 SELECT kind, label, sum(count)::bigint AS count FROM paddle.tallies

@@ -1,4 +1,6 @@
 import { expect, it } from '@jest/globals';
+import { inputOf } from '#projector/api/routes';
+import { ListEvents } from '#projector/events/list-events.query';
 import { transaction } from '#simulator/payloads';
 import { event, t, update } from './support/events.js';
 import { SITE_TOKEN, startLedger } from './support/ledger.js';
@@ -26,7 +28,13 @@ it("takes the admin's loop from an unmapped price to a plan", async () => {
   await api('POST', 'reprojections');
   expect(
     (await api('GET', 'actions')).body.data.map(({ actor, action }) => `${actor} ${action}`),
-  ).toEqual(['api reproject', 'api replay', 'api catalog']);
+  ).toEqual([
+    'api reproject_finished',
+    'api reproject',
+    'api replay_finished',
+    'api replay',
+    'api catalog',
+  ]);
 });
 
 it('pages and filters the log, pending events included', async () => {
@@ -111,4 +119,17 @@ it('is closed while ADMIN_TOKEN is not set', async () => {
   const { api } = await startLedger({ settings: { ADMIN_TOKEN: '' } });
   for (const token of ['', 'undefined'])
     expect((await api('GET', 'events', { token })).code).toBe(401);
+});
+
+it('takes null for an optional field as not given', async () => {
+  const { api, deliver } = await startLedger();
+  await deliver(update(1, 'active', { prices: ['pri_x'] }));
+
+  const replay = { event_ids: null, unmapped: true, failed: null };
+  expect(await api('POST', 'replays', { body: replay })).toMatchObject({
+    code: 200,
+    body: { events: 1 },
+  });
+  expect(new ListEvents({ limit: null, after: null }).input).toEqual({ limit: 100 });
+  expect(inputOf({ dry_run: 'true' }, { dry_run: null })).toEqual({ dry_run: 'true' });
 });

@@ -44,7 +44,7 @@ describe('an unmapped price', () => {
     const versions = () => ledger.sql('SELECT xmin::text FROM paddle.subscriptions');
     const before = await versions();
     const again = await ledger.run(new Replay({ event_ids: [renewal.event_id] }, CALLER));
-    expect(again).toEqual({ events: 2, states: { applied: 2 }, shifts: [] });
+    expect(again).toEqual({ events: 2, states: { applied: 2 }, shifts: [], set_aside: [] });
     expect(await versions()).toEqual(before);
   });
 
@@ -107,6 +107,22 @@ describe('the guard', () => {
     expect(await ledger.sql('SELECT action FROM paddle.admin_actions')).toEqual([
       { action: 'catalog' },
     ]);
+  });
+
+  it('needs force to leave a plan only held, as the next edit could drop it', async () => {
+    const ledger = await startLedger({ catalog: { pri_p: 'pro', pri_q: 'pro' } });
+    await ledger.deliver(update(1), update(2, 'active', { prices: ['pri_q'] }));
+
+    expect(await ledger.cli('catalog', 'unmap', 'pri_q')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('Keeps pro only as a held plan'),
+      stderr: expect.stringContaining('(1), or leave it only held'),
+    });
+    expect(await ledger.subscription()).toMatchObject({ plans: ['pro'], held_plans: [] });
+
+    const { stdout } = await ledger.cli('catalog', 'unmap', 'pri_q', '--force', '--json');
+    expect(JSON.parse(stdout).shifts).toMatchObject([{ lost_plans: [], taken_plans: ['pro'] }]);
+    expect(await ledger.subscription()).toMatchObject({ plans: [], held_plans: ['pro'] });
   });
 
   it('lets a held plan go without force', async () => {

@@ -82,7 +82,7 @@ describe('the console', () => {
     expect(await ledger.subscription()).toMatchObject({ is_entitled: false });
 
     await ledger.database.transaction(async (tx) => {
-      await tx.query('LOCK paddle.admin_actions IN SHARE MODE');
+      await tx.query('LOCK paddle.tallies IN SHARE UPDATE EXCLUSIVE MODE');
       await press(tab, 'Reproject');
       await see(tab, '1 of 1');
       await tab.goto(`${ledger.projectors[1].url}/maintenance`);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { LOCKS } from '#infra/database/locks';
 import { compactQueue } from '#projector/projection/queue-upkeep';
+import { summarize } from '#projector/console/jobs/outcome';
 import { Reproject } from '#projector/projection/reproject.command';
 import { spawnCommand } from './support/command.js';
 import { connect } from './support/database.js';
@@ -69,6 +70,9 @@ describe('scenario 23: a reprojection', () => {
     child.kill('SIGKILL');
     await ended;
     await blocker('ROLLBACK');
+    expect(await ledger.sql('SELECT action FROM paddle.admin_actions')).toEqual([
+      { action: 'reproject' },
+    ]);
     expect(await ledger.sql('SELECT FROM paddle.subscriptions WHERE is_entitled')).toHaveLength(
       600,
     );
@@ -143,4 +147,30 @@ it("the queue sheds finished work behind the site's long transaction, and keeps 
     ]);
   });
   expect(await ledger.sql('SELECT * FROM paddle.queue')).toEqual(waiting);
+});
+
+describe('a reprojection', () => {
+  it.each(['subscription_id', 'customer_id'])("mends an outcome's wrong %s", async (column) => {
+    const ledger = await startLedger();
+    await ledger.deliver(update(1));
+    const live = await projectionOf(ledger);
+    await ledger.sql(`UPDATE paddle.outcomes SET ${column} = 'wrong'`);
+    expect(await ledger.run(reproject())).toMatchObject({ differing: ['sub_1'] });
+    expect(await projectionOf(ledger)).toEqual(live);
+  });
+
+  it('reports a paid subscription that leaves an account', async () => {
+    const ledger = await startLedger();
+    await ledger.deliver(update(1));
+    await ledger.sql("UPDATE paddle.subscriptions SET account_id = 'acme', resource = 'shop'");
+    const { stdout } = await ledger.cli('reproject', '--dry-run');
+    expect(stdout).toContain('Moves from account acme (shop) to no account');
+
+    const { shifts } = await ledger.run(reproject());
+    expect(summarize(shifts)).toMatchObject({
+      gaining: 0,
+      losing: 1,
+      rows: [{ account_id: null, moved_from: { account_id: 'acme', resource: 'shop' } }],
+    });
+  });
 });

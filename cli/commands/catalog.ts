@@ -13,6 +13,7 @@ import type { Caller } from '#projector/admin/caller';
 import { run } from '../context.js';
 import { type JsonOption, print, printTable, report } from '../output.js';
 import { printShifts } from '../print-shifts.js';
+import { reportStored } from '../report-stored.js';
 
 interface EditOptions extends JsonOption {
   dryRun?: boolean;
@@ -59,7 +60,7 @@ async function edit(
 ): Promise<void> {
   try {
     const input = { dry_run: options.dryRun, force: options.force };
-    report(options, await run((caller) => make(input, caller)), printReport);
+    reportStored(options, await run((caller) => make(input, caller)), printReport);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     report(options, error.report as CatalogReport, ({ shifts }) => printShifts(shifts));

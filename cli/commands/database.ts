@@ -5,6 +5,7 @@ import { count } from '#infra/numbers';
 import { Relabel } from '#projector/projection/relabel.command';
 import { readSettings, run, withDatabase } from '../context.js';
 import { print } from '../output.js';
+import { reportStored } from '../report-stored.js';
 
 export function addDatabase(program: Command): void {
   program
@@ -38,7 +39,9 @@ export function addDatabase(program: Command): void {
     .description('correct which Paddle environment the logged events came from')
     .addArgument(new Argument('<environment>').choices(ENVIRONMENTS))
     .action(async (environment: string) => {
-      await run((caller) => new Relabel({ environment }, caller), { isAnyEnvironment: true });
-      print(`The log is now labelled ${environment}.`);
+      const result = await run((caller) => new Relabel({ environment }, caller), {
+        isAnyEnvironment: true,
+      });
+      reportStored({}, result, () => print(`The log is now labelled ${environment}.`));
     });
 }

@@ -1,12 +1,11 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { createLog } from '#infra/log';
 import { count } from '#infra/numbers';
 import { Erase, type Erasure } from '#projector/erasure/erase.command';
 import { ExportLog } from '#projector/erasure/export-log.query';
-import { openOperations } from '#projector/open-operations';
-import { run, withDatabase } from '../context.js';
-import { EXIT, type JsonOption, print, printTable, report } from '../output.js';
+import { run, withOperations } from '../context.js';
+import { type JsonOption, print, printTable } from '../output.js';
+import { reportStored } from '../report-stored.js';
 
 export function addErasure(program: Command): void {
   program
@@ -18,8 +17,7 @@ export function addErasure(program: Command): void {
     .action(async (customer_id: string, options: JsonOption & { dryRun?: boolean }) => {
       const input = { customer_id, dry_run: options.dryRun };
       const erasure = await run((caller) => new Erase(input, caller));
-      report(options, erasure, printErasure);
-      if (erasure.set_aside.length > 0) process.exitCode = EXIT.failed;
+      reportStored(options, erasure, printErasure);
     });
 
   program
@@ -32,21 +30,14 @@ export function addErasure(program: Command): void {
 function printErasure({ customer_id, dry_run, events, event_types, set_aside }: Erasure): void {
   print(`${dry_run ? 'Would redact' : 'Redacted'} ${count(events, 'event')} of ${customer_id}.`);
   if (events > 0) printTable(['type', 'events'], Object.entries(event_types));
-  if (set_aside.length > 0) {
-    print(
-      `The database refused the new rows of ${set_aside.join(', ')}, so the old ones remain.`,
-      'Mend what "attention" names, then erase again.',
-    );
-  } else if (!dry_run) {
+  if (!dry_run && set_aside.length === 0) {
     print("Later events are redacted as they are processed. Backups and Paddle's copy remain.");
   }
 }
 
 /** The database stays open for as long as the reader takes. */
 function printExport(query: ExportLog): Promise<void> {
-  return withDatabase(async (database, settings) => {
-    const log = createLog('cli', settings.LOG_LEVEL);
-    const operations = await openOperations({ settings, database, log });
+  return withOperations(async (operations) => {
     await pipeline(await operations.run(query), process.stdout, { end: false }).catch(
       (error: NodeJS.ErrnoException) => {
         if (error.code !== 'EPIPE') throw error;

@@ -9,8 +9,9 @@ import { Unlink } from '#projector/accounts/unlink.command';
 import type { LinkReport } from '#projector/accounts/write-links';
 import type { Caller } from '#projector/admin/caller';
 import { run } from '../context.js';
-import { type JsonOption, print, printTable, report } from '../output.js';
+import { type JsonOption, print, printTable } from '../output.js';
 import { nameOf } from '../print-accounts.js';
+import { reportStored } from '../report-stored.js';
 
 interface LinkOptions extends JsonOption {
   resource?: string;
@@ -38,7 +39,11 @@ export function addLink(program: Command): void {
     .option('--dry-run', 'only say what would change')
     .option('--json', 'print JSON')
     .action(async (id: string | undefined, account: string | undefined, options: LinkOptions) => {
-      report(options, await run((caller) => linkOf(id, account, options, caller)), printLinks);
+      reportStored(
+        options,
+        await run((caller) => linkOf(id, account, options, caller)),
+        printLinks,
+      );
     });
 
   program
@@ -48,7 +53,7 @@ export function addLink(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (subscription_id: string, options: LinkOptions) => {
       const input = { subscription_id, dry_run: options.dryRun };
-      report(options, await run((caller) => new Unlink(input, caller)), printLinks);
+      reportStored(options, await run((caller) => new Unlink(input, caller)), printLinks);
     });
 }
 

@@ -3,8 +3,9 @@ import { count } from '#infra/numbers';
 import { Replay, type Replayed } from '#projector/projection/replay.command';
 import { Reproject, type Reprojection } from '#projector/projection/reproject.command';
 import { run } from '../context.js';
-import { EXIT, type JsonOption, print, report } from '../output.js';
+import { EXIT, type JsonOption, print } from '../output.js';
 import { printShifts } from '../print-shifts.js';
+import { reportStored } from '../report-stored.js';
 
 export function addReplay(program: Command): void {
   program
@@ -16,7 +17,7 @@ export function addReplay(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (event_ids: string[], { json, ...which }: JsonOption) => {
       const replayed = await run((caller) => new Replay({ event_ids, ...which }, caller));
-      report({ json }, replayed, printReplay);
+      reportStored({ json }, replayed, printReplay);
     });
 
   program
@@ -26,9 +27,8 @@ export function addReplay(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (options: JsonOption & { dryRun?: boolean }) => {
       const result = await run((caller) => new Reproject({ dry_run: options.dryRun }, caller));
-      report(options, result, printReprojection);
-      const unmended = result.dry_run ? result.differing : result.set_aside;
-      if (unmended.length > 0) process.exitCode = EXIT.failed;
+      reportStored(options, result, printReprojection);
+      if (result.dry_run && result.differing.length > 0) process.exitCode = EXIT.failed;
     });
 }
 
@@ -47,7 +47,4 @@ function printReprojection({ dry_run, events, differing, set_aside, shifts }: Re
     `${read} ${dry_run ? 'Would mend' : 'Mended'} ${count(differing.length, 'record')}: ${some}`,
   );
   printShifts(shifts);
-  if (set_aside.length > 0) {
-    print(`Could not store ${set_aside.slice(0, 10).join(', ')} at once. Check "attention".`);
-  }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { queueForgottenEvents } from '#projector/projection/queue-upkeep';
 import { connect, createDatabase, onServer } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
@@ -27,6 +28,32 @@ describe("the defaults of a site's database", () => {
 
     const sql = await connect(cluster.url);
     expect(await sql('SELECT FROM paddle.events')).toHaveLength(3);
+  });
+
+  it.each(['statement_timeout', 'lock_timeout'])('do not cut a scan short by %s', async (limit) => {
+    const url = await databaseWith({ [limit]: '500ms' });
+    const ledger = await startLedger({ url, projectors: 0 });
+    await ledger.send(update(1));
+    await ledger.sql('DELETE FROM paddle.queue');
+    const site = await connect(url);
+    await site('SET statement_timeout = 0; BEGIN; LOCK paddle.outcomes');
+
+    await Promise.all([
+      queueForgottenEvents(ledger.database),
+      site('SELECT pg_sleep(0.8); COMMIT'),
+    ]);
+    expect(await ledger.sql('SELECT entity_id FROM paddle.queue')).toEqual([
+      { entity_id: 'sub_1' },
+    ]);
+  });
+
+  it('may publish all tables, as each of ours has a replica identity', async () => {
+    const sql = await connect(await createDatabase());
+    const lacking = await sql(`
+      SELECT relname FROM pg_class c
+      WHERE relnamespace = 'paddle'::regnamespace AND relkind = 'r' AND relreplident <> 'f'
+        AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary)`);
+    expect(lacking).toEqual([]);
   });
 
   it.each(['serializable', 'repeatable read'])(

@@ -26,11 +26,14 @@ export interface Change extends Access {
   previous: Omit<Change, 'previous'> | null;
 }
 
+/** Whose a subscription is. */
+export type Holder = Pick<Access, 'customer_id' | 'account_id' | 'resource'>;
+
 /** Who gains or loses what. */
-export interface AccessShift {
+export interface AccessShift extends Holder {
   subscription_id: string;
-  customer_id: string;
-  account_id: string | null;
+  /** Who had its access before, if that was someone else. */
+  moved_from: Holder | null;
   access: 'gained' | 'lost' | 'same';
   gained_plans: string[];
   lost_plans: string[];
@@ -43,17 +46,48 @@ export function changeOf({ before, after }: Transition): Change | null {
   return now && { previous: before && describe(before), ...describe(now) };
 }
 
+/** Null if everyone keeps the access and the plans that they had. */
 export function shiftOf({ before, after }: Transition): AccessShift | null {
+  const known = after ?? before;
+  if (!known) return null;
   const [had, has] = [grantedPlans(before), grantedPlans(after)];
   const gained_plans = has.filter((plan) => !had.includes(plan));
   const lost_plans = had.filter((plan) => !has.includes(plan));
   const [was, is] = [before?.is_entitled ?? false, after?.is_entitled ?? false];
-  const known = after ?? before;
-  if (!known || (was === is && gained_plans.length + lost_plans.length === 0)) return null;
+  const moved_from = before?.is_entitled && !isSameHolder(before, known) ? holderOf(before) : null;
+  if (was === is && !moved_from && gained_plans.length + lost_plans.length === 0) return null;
 
-  const { subscription_id, customer_id, account_id } = known;
   const access = was === is ? 'same' : is ? 'gained' : 'lost';
-  return { subscription_id, customer_id, account_id, access, gained_plans, lost_plans };
+  return Object.assign(noShift(known), { moved_from, access, gained_plans, lost_plans });
+}
+
+/** The shift of a subscription for which nothing changes. */
+export function noShift({
+  subscription_id,
+  customer_id,
+  account_id,
+  resource,
+}: Access): AccessShift {
+  return {
+    subscription_id,
+    customer_id,
+    account_id,
+    resource,
+    moved_from: null,
+    access: 'same',
+    gained_plans: [],
+    lost_plans: [],
+  };
+}
+
+function holderOf({ customer_id, account_id, resource }: Holder): Holder {
+  return { customer_id, account_id, resource };
+}
+
+function isSameHolder(a: Holder, b: Holder): boolean {
+  return (
+    a.customer_id === b.customer_id && a.account_id === b.account_id && a.resource === b.resource
+  );
 }
 
 function isSameAccess(a: Access, b: Access): boolean {
@@ -61,9 +95,7 @@ function isSameAccess(a: Access, b: Access): boolean {
   return (
     a.status === b.status &&
     a.is_entitled === b.is_entitled &&
-    a.customer_id === b.customer_id &&
-    a.account_id === b.account_id &&
-    a.resource === b.resource &&
+    isSameHolder(a, b) &&
     (a.current_period_end ?? null) === (b.current_period_end ?? null) &&
     plans.length === Object.keys(b.quantities).length &&
     plans.every((plan) => a.quantities[plan] === b.quantities[plan])

@@ -20,6 +20,8 @@ export const ADJUSTMENT_EVENT_TYPES: readonly string[] = [
 ];
 /** Not one of Paddle's types: a subscription as its API showed it, filed under the fetch time. */
 export const SNAPSHOT_EVENT_TYPE = 'subscription.snapshot';
+/** How the id of an event from Paddle's simulator begins. */
+export const SIMULATED_ID_PREFIX = 'ntfsimevt_';
 
 /** An event that nothing is derived from. Its ids still tie it to a timeline. */
 export interface OtherFacts {

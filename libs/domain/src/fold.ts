@@ -1,5 +1,5 @@
 import type { Environment } from './envelope.js';
-import type { Facts, LedgerEvent } from './event.js';
+import { type Facts, type LedgerEvent, SIMULATED_ID_PREFIX } from './event.js';
 import { type Adjustment, foldAdjustment } from './fold-adjustment.js';
 import { type FoldedSubscription, foldSubscription } from './fold-subscription.js';
 import type { Outcome } from './outcome.js';
@@ -45,7 +45,7 @@ export function ofKind<K extends Facts['kind']>(
 
 /** Paddle's simulator signs with the real secret, and can name a real subscription. */
 function isSimulated(event: LedgerEvent): boolean {
-  return event.event_id.startsWith('ntfsimevt_');
+  return event.event_id.startsWith(SIMULATED_ID_PREFIX);
 }
 
 function reasonToIgnore(

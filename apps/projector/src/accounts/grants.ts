@@ -1,6 +1,6 @@
 import type { Instant } from '#domain/instant';
 import type { Sql } from '#infra/database/connection';
-import { appendChanges } from '../projection/append-changes.js';
+import { appendChanges } from '../changes/append-changes.js';
 
 /** Access given by hand. A row of `paddle.grants`. */
 export interface GrantRecord {

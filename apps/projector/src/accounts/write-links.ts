@@ -4,7 +4,9 @@ import type { Database } from '#infra/database/database';
 import { NotFound } from '#infra/errors';
 import type { Caller } from '../admin/caller.js';
 import { recordAction } from '../admin/record-action.js';
-import { enqueue, settle } from '../projection/queue.js';
+import type { Stored } from '../admin/stored.js';
+import { enqueue } from '../projection/queue.js';
+import { settle } from '../projection/settle.js';
 
 export interface WantedLink {
   subscription_id: string;
@@ -24,7 +26,7 @@ interface LinkEdit {
   to: Account | null;
 }
 
-export interface LinkReport {
+export interface LinkReport extends Stored {
   dry_run: boolean;
   edits: LinkEdit[];
   /** How many were left as they are. */
@@ -60,8 +62,9 @@ export async function writeLinks(
     },
     { isReadOnly: dry_run, timeoutMs: TIMEOUT_MS },
   );
-  if (!dry_run) await settle(database, caller.onProgress);
-  return { dry_run, edits, unchanged: links.length - edits.length };
+  const ids = links.map((link) => link.subscription_id);
+  const set_aside = dry_run ? [] : await settle(database, ids, caller.onProgress);
+  return { dry_run, edits, unchanged: links.length - edits.length, set_aside };
 }
 
 export function listProblems(problems: readonly string[], advice: string): string {

@@ -4,12 +4,14 @@ import { type Catalog, type CatalogEdit, catalogEdits } from '#domain/catalog';
 import type { Connection, Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { lock } from '#infra/database/locks';
-import { Refused } from '#infra/errors';
+import { Refused, UserError } from '#infra/errors';
 import type { Caller } from '../admin/caller.js';
 import { DryRunInput, IsFlag } from '../admin/inputs.js';
 import { recordAction } from '../admin/record-action.js';
+import type { Stored } from '../admin/stored.js';
 import { inBatches } from '../projection/entity-batches.js';
-import { enqueue, settle } from '../projection/queue.js';
+import { enqueue } from '../projection/queue.js';
+import { settle } from '../projection/settle.js';
 import { type CatalogShift, previewCatalog } from './preview-catalog.js';
 import { readCatalog } from './show-catalog.query.js';
 
@@ -17,7 +19,7 @@ export class CatalogEditInput extends DryRunInput {
   @IsFlag() force?: boolean;
 }
 
-export interface CatalogReport {
+interface Preview {
   dry_run: boolean;
   edits: CatalogEdit[];
   /** How many subscriptions are replayed. */
@@ -26,7 +28,15 @@ export interface CatalogReport {
   needs_force: boolean;
 }
 
-class Overtaken extends Error {}
+export type CatalogReport = Preview & Stored;
+
+interface Attempt {
+  report: Preview;
+  /** The subscriptions whose replay it queued. */
+  queued: string[];
+}
+
+class Overtaken extends UserError {}
 
 /** Changes the catalog behind its guard, and replays what the change affects. */
 @Injectable()
@@ -38,13 +48,13 @@ export class CatalogEditor {
     options: CatalogEditInput,
     caller: Caller,
   ): Promise<CatalogReport> {
-    const report = await pRetry(() => this.attempt(change, options, caller), {
+    const { report, queued } = await pRetry(() => this.attempt(change, options, caller), {
       minTimeout: 10,
       randomize: true,
       shouldRetry: ({ error }) => error instanceof Overtaken,
     });
-    if (!report.dry_run) await settle(this.database, caller.onProgress);
-    return report;
+    const set_aside = report.dry_run ? [] : await settle(this.database, queued, caller.onProgress);
+    return { ...report, set_aside };
   }
 
   /** The slow preview runs without the lock, which stops projection. Under it, only news is read. */
@@ -52,7 +62,7 @@ export class CatalogEditor {
     change: (catalog: Catalog) => Catalog,
     { dry_run = false, force = false }: CatalogEditInput,
     caller: Caller,
-  ): Promise<CatalogReport> {
+  ): Promise<Attempt> {
     const before = await readCatalog(this.database);
     const after = change(before);
     const edits = catalogEdits(before, after);
@@ -66,7 +76,7 @@ export class CatalogEditor {
       caller.onProgress?.('Checking', (done += ids.length), previewed.size);
     }
     const report = guarded({ dry_run, edits, subscriptions: previewed.size, shifts }, force);
-    if (dry_run) return report;
+    if (dry_run) return { report, queued: [] };
 
     return this.database.transaction(async (tx) => {
       await lock(tx, 'catalog');
@@ -84,20 +94,21 @@ export class CatalogEditor {
       const final = guarded({ ...report, subscriptions: affected.size, shifts: current }, force);
 
       await write(tx, edits);
-      await enqueue(tx, [...affected.keys()]);
+      const queued = [...affected.keys()];
+      await enqueue(tx, queued);
       if (edits.length > 0) await recordAction(tx, caller, 'catalog', { edits, force });
-      return final;
+      return { report: final, queued };
     });
   }
 }
 
-function guarded(preview: Omit<CatalogReport, 'needs_force'>, force: boolean): CatalogReport {
+function guarded(preview: Omit<Preview, 'needs_force'>, force: boolean): Preview {
   const losers = preview.shifts.filter((shift) => shift.taken_plans.length > 0);
   const report = { ...preview, needs_force: losers.length > 0 };
   if (!report.needs_force || force || preview.dry_run) return report;
   throw new Refused(
-    `This would take a plan from paying subscriptions (${losers.length}). Nothing was changed. ` +
-      'If you mean it, repeat it with force.',
+    `This would take a plan from paying subscriptions (${losers.length}), or leave it only held. ` +
+      'Nothing was changed. If you mean it, repeat it with force.',
     { shifts: losers },
   );
 }

@@ -1,4 +1,4 @@
-import { type AccessShift, shiftOf } from '#domain/access';
+import { type AccessShift, noShift, shiftOf } from '#domain/access';
 import type { Catalog } from '#domain/catalog';
 import { fold } from '#domain/fold';
 import type { Connection } from '#infra/database/connection';
@@ -6,7 +6,10 @@ import { readHistories } from '../projection/read-histories.js';
 import { readSellerRecords } from '../projection/read-seller-records.js';
 
 export interface CatalogShift extends AccessShift {
-  /** The lost plans that were not merely held. Any of these needs `force`. */
+  /**
+   * The plans that its prices would give no longer. Any of these needs `force`, even one that stays
+   * as a held plan, since the next edit could drop that freely.
+   */
   taken_plans: string[];
 }
 
@@ -22,11 +25,10 @@ export async function previewCatalog(
   return histories.flatMap((history) => {
     const before = fold(history, records).subscription;
     const after = fold(history, { ...records, catalog }).subscription;
+    if (!before?.is_entitled) return [];
     const shift = shiftOf({ before, after });
-    if (!shift) return [];
-    return {
-      ...shift,
-      taken_plans: shift.lost_plans.filter((plan) => before?.plans.includes(plan)),
-    };
+    const taken_plans = before.plans.filter((plan) => !after?.plans.includes(plan));
+    if (!shift && taken_plans.length === 0) return [];
+    return Object.assign(shift ?? noShift(before), { taken_plans });
   });
 }

@@ -5,8 +5,9 @@ import { lock } from '#infra/database/locks';
 import { DryRunInput, IsId } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
-import { idsOf } from '../projection/entity-batches.js';
-import { enqueue, settle } from '../projection/queue.js';
+import type { Stored } from '../admin/stored.js';
+import { enqueue } from '../projection/queue.js';
+import { settle } from '../projection/settle.js';
 import { type CustomerEvents, findCustomerEvents } from './find-customer-events.js';
 import { recordErasures } from './record-erasures.js';
 
@@ -14,14 +15,12 @@ export class EraseInput extends DryRunInput {
   @IsId() customer_id!: string;
 }
 
-export interface Erasure {
+export interface Erasure extends Stored {
   customer_id: string;
   dry_run: boolean;
   /** How many events this redacts, in all and by type. Those redacted earlier do not count. */
   events: number;
   event_types: Record<string, number>;
-  /** The entities whose new rows the database refused, so that the old ones are still there. */
-  set_aside: string[];
 }
 
 /** Removes a customer's personal data from the log and from everything derived from it. */
@@ -46,8 +45,8 @@ export class EraseHandler implements ICommandHandler<Erase> {
     // Those refolds may have brought in more of the customer's events.
     const all = await findCustomerEvents(this.database, customer_id);
     await this.database.transaction((tx) => queueErasure(tx, customer_id, all));
-    await settle(this.database, caller.onProgress);
-    return { ...summary, dry_run, set_aside: await setAsideAmong(this.database, all.entityIds) };
+    const set_aside = await settle(this.database, all.entityIds, caller.onProgress);
+    return { ...summary, dry_run, set_aside };
   }
 }
 
@@ -66,13 +65,4 @@ async function queueErasure(
 ): Promise<void> {
   await recordErasures(tx, new Map(entityIds.map((id) => [id, customerId])));
   await enqueue(tx, entityIds);
-}
-
-function setAsideAmong(sql: Sql, entityIds: string[]): Promise<string[]> {
-  return idsOf(
-    sql,
-    `SELECT DISTINCT entity_id FROM paddle.events JOIN paddle.outcomes USING (event_id)
-     WHERE entity_id = ANY ($1) AND facts IS NULL ORDER BY 1`,
-    [entityIds],
-  );
 }

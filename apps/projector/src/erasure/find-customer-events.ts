@@ -1,7 +1,7 @@
 import type { Envelope, Source } from '#domain/envelope';
 import { customerIdOf, readFacts } from '#domain/event';
 import { entitiesNamedIn, ownerOf } from '#domain/redact';
-import type { Database } from '#infra/database/database';
+import { type Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
 import { NotFound } from '#infra/errors';
 
 interface CustomerEvent extends Envelope {
@@ -14,10 +14,10 @@ export interface CustomerEvents {
   entityIds: string[];
 }
 
-/** Erasure is rare, so it scans the log and spares every event an index by customer. */
-const SCAN_TIMEOUT_MS = 600_000;
-
-/** An event that the projector has not read yet has only its body to say whose it is. */
+/**
+ * Erasure is rare, so it scans the log and spares every event an index by customer.
+ * An event that the projector has not read yet has only its body to say whose it is.
+ */
 const CANDIDATES = `
   SELECT DISTINCT e.entity_id FROM paddle.events e LEFT JOIN paddle.outcomes o USING (event_id)
   WHERE CASE WHEN o.facts IS NULL THEN position(convert_to($1, 'UTF8') IN e.body) > 0

@@ -1,4 +1,5 @@
 import type { Sql } from '#infra/database/connection';
+import { type Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
 
 /**
  * VACUUM cannot remove finished work while the site holds a long transaction, and every claim
@@ -26,13 +27,14 @@ export async function compactQueue(sql: Sql): Promise<void> {
 }
 
 /** Queues events that have neither an outcome nor queued work, as after a partial restore. */
-export async function queueForgottenEvents(sql: Sql): Promise<void> {
-  await sql.query(`
+export async function queueForgottenEvents(database: Database): Promise<void> {
+  const sweep = `
     INSERT INTO paddle.queue (is_background, entity_id, event_id)
     SELECT true, (SELECT entity_id FROM paddle.events WHERE event_id = e.event_id), e.event_id
     FROM paddle.events e
     WHERE NOT EXISTS (SELECT FROM paddle.outcomes o WHERE o.event_id = e.event_id)
-      AND NOT EXISTS (SELECT FROM paddle.queue q WHERE q.event_id = e.event_id)`);
+      AND NOT EXISTS (SELECT FROM paddle.queue q WHERE q.event_id = e.event_id)`;
+  await database.transaction((tx) => tx.query(sweep), { timeoutMs: SCAN_TIMEOUT_MS });
 }
 
 /** The site may commit a token only after the event that carries it was flagged. */

@@ -1,7 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Sql } from '#infra/database/connection';
 import type { Database } from '#infra/database/database';
-import type { OnProgress } from '../admin/caller.js';
 import { BATCH_SIZE, project } from './project.js';
 
 export type Lane = 'live' | 'background';
@@ -35,23 +33,4 @@ export async function enqueue(tx: Sql, entityIds: readonly string[]): Promise<vo
     'INSERT INTO paddle.queue (is_background, entity_id) SELECT true, unnest($1::text[])',
     [entityIds],
   );
-}
-
-/** Works through the background lane, beside any running projector, until it is empty. */
-export async function settle(database: Database, onProgress?: OnProgress): Promise<void> {
-  const total = await backlog(database, null);
-  let done = 0;
-  while (await backlog(database, 1)) {
-    const count = await projectNext(database, 'background');
-    if (count === 0) await delay(20);
-    onProgress?.('Replaying', Math.min((done += count), total), total);
-  }
-}
-
-async function backlog(sql: Sql, upTo: number | null): Promise<number> {
-  const [row] = await sql.query<{ count: number }>(
-    'SELECT count(*) FROM (SELECT FROM paddle.queue WHERE is_background LIMIT $1) waiting',
-    [upTo],
-  );
-  return row?.count ?? 0;
 }

@@ -9,6 +9,7 @@ import { InvalidInput, NotFound } from '#infra/errors';
 import { IsFlag, IsId } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
+import type { Stored } from '../admin/stored.js';
 import { idsOf, inBatches } from './entity-batches.js';
 import { rebuild } from './rebuild.js';
 
@@ -18,7 +19,7 @@ export class ReplayInput {
   @IsFlag() failed?: boolean;
 }
 
-export interface Replayed {
+export interface Replayed extends Stored {
   /** How many events were replayed, each with the whole history of its subscription. */
   events: number;
   /** The states of those events now. */
@@ -38,6 +39,7 @@ export class ReplayHandler implements ICommandHandler<Replay> {
       throw new InvalidInput('Name the events to replay, or ask for the unmapped or failed ones.');
     }
     await assertLogged(this.database, event_ids);
+    await recordAction(this.database, caller, 'replay', input);
 
     // A batch that began before a mapping was added with SQL could still mark an event unmapped.
     await this.database.transaction((tx) => lock(tx, 'catalog'));
@@ -50,18 +52,14 @@ export class ReplayHandler implements ICommandHandler<Replay> {
     );
 
     const total = sum(await countStates(this.database, entityIds));
-    const { events, shifts } = await rebuild(
+    const { events, shifts, set_aside } = await rebuild(
       this.database,
       inBatches(entityIds, 100),
       false,
       (done) => caller.onProgress?.('Replaying', Math.min(done, total), total),
     );
-    await recordAction(this.database, caller, 'replay', {
-      ...input,
-      events,
-      shifts: shifts.length,
-    });
-    return { events, states: await countStates(this.database, entityIds), shifts };
+    await recordAction(this.database, caller, 'replay_finished', { events, shifts: shifts.length });
+    return { events, states: await countStates(this.database, entityIds), shifts, set_aside };
   }
 }
 

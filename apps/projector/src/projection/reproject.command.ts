@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Database } from '#infra/database/database';
+import { Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
 import { DryRunInput } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
@@ -23,6 +23,7 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
   constructor(private readonly database: Database) {}
 
   async execute({ input: { dry_run = false }, caller }: Reproject): Promise<Reprojection> {
+    if (!dry_run) await recordAction(this.database, caller, 'reproject', {});
     const total = caller.onProgress ? await this.countEvents() : 0;
     const rebuilt = await rebuild(this.database, everyEntity(this.database), dry_run, (events) =>
       caller.onProgress?.('Reprojecting', Math.min(events, total), total),
@@ -30,8 +31,10 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
     if (dry_run) return { dry_run, ...(await this.withoutWorkInFlight(rebuilt)) };
 
     // A load with triggers switched off leaves the tallies behind.
-    await this.database.query('SELECT paddle.recount()');
-    await recordAction(this.database, caller, 'reproject', {
+    await this.database.transaction((tx) => tx.query('SELECT paddle.recount()'), {
+      timeoutMs: SCAN_TIMEOUT_MS,
+    });
+    await recordAction(this.database, caller, 'reproject_finished', {
       events: rebuilt.events,
       differing: rebuilt.differing.length,
       shifts: rebuilt.shifts.length,
@@ -40,8 +43,9 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
   }
 
   private async countEvents(): Promise<number> {
-    const [row] = await this.database.query<{ count: number }>(
-      'SELECT count(*) FROM paddle.events',
+    const [row] = await this.database.transaction(
+      (tx) => tx.query<{ count: number }>('SELECT count(*) FROM paddle.events'),
+      { timeoutMs: SCAN_TIMEOUT_MS },
     );
     return row?.count ?? 0;
   }

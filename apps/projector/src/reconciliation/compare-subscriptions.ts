@@ -1,5 +1,5 @@
 import type { NewEvent } from '#infra/append-events';
-import type { AccessWatch } from './access-watch.js';
+import type { AccessWatch } from '../projection/access-watch.js';
 import { countHeld, driftOf, type Held, readHeld } from './drift.js';
 import { MAX_REPORTED } from './fetch-events.js';
 import { type Listed, listSubscriptions } from './list-subscriptions.js';

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { SIMULATED_ID_PREFIX } from '#domain/event';
 import type { Instant } from '#domain/instant';
 import type { SubscriptionFacts } from '#domain/read-subscription';
 import { type Details, isEntitled, type Item, type Subscription } from '#domain/subscription';
@@ -18,8 +19,8 @@ export async function readHeld(sql: Sql, ids: readonly string[]): Promise<Map<st
        (SELECT facts::json ->> 'updated_at' FROM paddle.outcomes
         WHERE event_id = s.last_event_id COLLATE "C") AS version
      FROM paddle.subscriptions s
-     WHERE subscription_id = ANY ($1) AND NOT starts_with(last_event_id, 'ntfsimevt_')`,
-    [ids],
+     WHERE subscription_id = ANY ($1) AND NOT starts_with(last_event_id, $2)`,
+    [ids, SIMULATED_ID_PREFIX],
   );
   return new Map(rows.map((row) => [row.subscription_id, row]));
 }

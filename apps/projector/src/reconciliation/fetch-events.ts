@@ -3,7 +3,7 @@ import { ADJUSTMENT_EVENT_TYPES, SUBSCRIPTION_EVENT_TYPES } from '#domain/event'
 import type { Instant } from '#domain/instant';
 import type { NewEvent } from '#infra/append-events';
 import { PaddleApiError } from '#infra/paddle/api-error';
-import type { AccessWatch } from './access-watch.js';
+import type { AccessWatch } from '../projection/access-watch.js';
 import { missedAmong, readCheckpoint } from './missed-events.js';
 import { type Run, takeIn } from './run.js';
 

@@ -4,7 +4,7 @@ import { Database } from '#infra/database/database';
 import { IsFlag } from '../admin/inputs.js';
 import { AdminCommand } from '../admin/operation.js';
 import { recordAction } from '../admin/record-action.js';
-import { AccessWatch } from './access-watch.js';
+import { AccessWatch } from '../projection/access-watch.js';
 import { type Compared, compareSubscriptions } from './compare-subscriptions.js';
 import { type Fetched, fetchEvents } from './fetch-events.js';
 import type { Run } from './run.js';

@@ -4,7 +4,7 @@ import type { Database } from '#infra/database/database';
 import type { PaddleApi } from '#infra/paddle/paddle-api';
 import type { OnProgress } from '../admin/caller.js';
 import { project } from '../projection/project.js';
-import { settle } from '../projection/queue.js';
+import { settle } from '../projection/settle.js';
 import type { Check } from './checks.js';
 
 /** What the steps of one import or reconciliation work with. */
@@ -35,6 +35,6 @@ export async function takeIn<Event extends NewEvent>(
     );
     return entityIds;
   });
-  if (setAside.length > 0) await settle(database);
+  if (setAside.length > 0) await settle(database, setAside);
   return events.filter(({ envelope }) => appended.has(envelope.event_id));
 }

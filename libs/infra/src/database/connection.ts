@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { cancel } from './cancel.js';
-import { classify, Contended, DatabaseUnavailable } from './faults.js';
+import { classify, DatabaseUnavailable, isOutage } from './faults.js';
 
 /** Whatever runs SQL: the database itself, or one transaction of it. */
 export interface Sql {
@@ -69,7 +69,7 @@ export class Connection implements Sql {
   private fault(error: unknown): Error {
     const fault = classify(error);
     // After a failover the old server may still answer, read-only, so only a new connection helps.
-    if (fault instanceof DatabaseUnavailable && !(fault instanceof Contended)) this.isBroken = true;
+    if (isOutage(fault)) this.isBroken = true;
     return fault;
   }
 }

@@ -18,6 +18,9 @@ export interface TransactionOptions extends Limits {
   isByKey?: boolean;
 }
 
+const DEFAULT_TIMEOUT_MS = 60_000;
+/** For the rare work that reads the whole log. */
+export const SCAN_TIMEOUT_MS = 600_000;
 const CONNECT_TIMEOUT_MS = 3000;
 const GOODBYE_TIMEOUT_MS = 500;
 
@@ -85,7 +88,7 @@ export class Database implements Sql {
 
   async withConnection<T>(
     work: (connection: Connection) => Promise<T>,
-    { timeoutMs = 60_000 }: Limits = {},
+    { timeoutMs = DEFAULT_TIMEOUT_MS }: Limits = {},
   ): Promise<T> {
     if (!this.isOpen) throw new DatabaseUnavailable('not connected yet');
     const runner = this.dataSource.createQueryRunner();
@@ -140,10 +143,19 @@ function onConnect(client: pg.Client): Promise<unknown> {
   return client.query({ text, query_timeout: CONNECT_TIMEOUT_MS } as pg.QueryConfig);
 }
 
-/** The idle timeout frees the locks of a process that vanished without closing its socket. */
-function begin({ isReadOnly, isByKey, timeoutMs = 60_000 }: TransactionOptions): string {
+/**
+ * `timeoutMs` stands in for the site's own limits, which suit its pages and not a scan of the log.
+ * The idle timeout frees the locks of a process that vanished without closing its socket.
+ */
+function begin({
+  isReadOnly,
+  isByKey,
+  timeoutMs = DEFAULT_TIMEOUT_MS,
+}: TransactionOptions): string {
   return `
     BEGIN ISOLATION LEVEL ${isReadOnly ? 'REPEATABLE READ READ ONLY' : 'READ COMMITTED'};
+    SET LOCAL statement_timeout = 0;
+    SET LOCAL lock_timeout = 0;
     SET LOCAL jit = off;
     SET LOCAL client_min_messages = warning;
     ${isByKey ? 'SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;' : ''}

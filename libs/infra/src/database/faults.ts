@@ -26,3 +26,8 @@ export function classify(error: unknown): Error {
   if (CONTENDED.test(error.code ?? '')) return new Contended(error);
   return UNAVAILABLE.test(error.code ?? '') ? new DatabaseUnavailable(error) : error;
 }
+
+/** Whether the connection or the server is at fault, so that no other statement would do better. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof DatabaseUnavailable && !(error instanceof Contended);
+}

@@ -10,7 +10,7 @@ export const LOCKS = {
   catalog: BASE + 1,
   entity: BASE + 2,
   changeFeed: BASE + 3,
-  checks: BASE + 8,
+  checks: BASE + 4,
 } as const;
 
 export async function lock(tx: Sql, name: keyof typeof LOCKS): Promise<void> {

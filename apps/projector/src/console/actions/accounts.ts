@@ -2,18 +2,26 @@ import { Grant } from '../../accounts/grant.command.js';
 import { Link } from '../../accounts/link.command.js';
 import { Revoke } from '../../accounts/revoke.command.js';
 import { Unlink } from '../../accounts/unlink.command.js';
+import { setAsideWarning } from '../../admin/stored.js';
 import { day } from '../format.js';
 import { accessPath } from '../paths.js';
 import { action, CONSOLE_CALLER, Redirect } from '../route.js';
 
 export const link = action('/link', async ({ input, back, run }) => {
-  await run(new Link(input, CONSOLE_CALLER));
-  return new Redirect(back, `${input.subscription_id} now belongs to account ${input.account_id}.`);
+  const report = await run(new Link(input, CONSOLE_CALLER));
+  return new Redirect(
+    back,
+    setAsideWarning(report) ??
+      `${input.subscription_id} now belongs to account ${input.account_id}.`,
+  );
 });
 
 export const unlink = action('/unlink', async ({ input, back, run }) => {
-  await run(new Unlink(input, CONSOLE_CALLER));
-  return new Redirect(back, `${input.subscription_id} now belongs to no account.`);
+  const report = await run(new Unlink(input, CONSOLE_CALLER));
+  return new Redirect(
+    back,
+    setAsideWarning(report) ?? `${input.subscription_id} now belongs to no account.`,
+  );
 });
 
 export const grant = action('/grant', async ({ input, run }) => {

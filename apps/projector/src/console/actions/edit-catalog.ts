@@ -2,7 +2,7 @@ import { count } from '#infra/numbers';
 import type { CatalogReport } from '../../catalog/catalog-editor.js';
 import { MapPrice } from '../../catalog/map-price.command.js';
 import { UnmapPrice } from '../../catalog/unmap-price.command.js';
-import { type Outcome, summarize } from '../jobs/outcome.js';
+import { type Outcome, storedOutcome, summarize } from '../jobs/outcome.js';
 import { action, type Route } from '../route.js';
 
 export const mapPrice = edit('/catalog/map', MapPrice, 'Map to a plan', 'Map and replay');
@@ -22,7 +22,7 @@ function edit(
   return action(to, ({ input, back, run, jobs }) =>
     jobs.start({ title, under: 'Catalog', back }, async (caller) => {
       const report = await run(new Edit(input, caller));
-      const outcome = outcomeOf(report);
+      const outcome = storedOutcome(report, outcomeOf(report));
       if (!report.dry_run || report.edits.length + report.subscriptions === 0) return outcome;
       const fields = { paddle_id: input.paddle_id, plan: input.plan };
       return { ...outcome, confirm: { label, to, fields, needsForce: report.needs_force } };
@@ -56,7 +56,7 @@ function outcomeOf(report: CatalogReport): Outcome {
   return {
     tone: needs_force ? 'bad' : 'info',
     headline: needs_force
-      ? 'This would take a plan from paying customers'
+      ? 'This would take a plan from paying customers, or leave it only held'
       : 'Check this before you save it',
     detail: `${change} That replays ${subscriptions}.${held} Nothing has changed yet.`,
     shifts,

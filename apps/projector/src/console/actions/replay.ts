@@ -1,14 +1,15 @@
 import { count, number } from '#infra/numbers';
 import { Replay } from '../../projection/replay.command.js';
-import { summarize } from '../jobs/outcome.js';
+import { storedOutcome, summarize } from '../jobs/outcome.js';
 import { action } from '../route.js';
 
 export const replay = action('/replay', ({ input: { event_id, ...input }, back, run, jobs }) =>
   jobs.start({ title: 'Replay', under: 'Events', back }, async (caller) => {
     const event_ids = event_id ? [event_id] : [];
-    const { events, states, shifts } = await run(new Replay({ ...input, event_ids }, caller));
+    const replayed = await run(new Replay({ ...input, event_ids }, caller));
+    const { events, states, shifts } = replayed;
     const tally = Object.entries(states).map(([state, total]) => `${number(total)} ${state}`);
-    return {
+    return storedOutcome(replayed, {
       tone: states.failed || states.unmapped ? 'warn' : 'good',
       headline: `Replayed ${count(events, 'event')}`,
       detail:
@@ -16,6 +17,6 @@ export const replay = action('/replay', ({ input: { event_id, ...input }, back, 
           ? `An event is replayed with its subscription's whole history. Now: ${tally.join(', ')}.`
           : 'No event is in that state.',
       shifts: summarize(shifts),
-    };
+    });
   }),
 );

@@ -1,6 +1,6 @@
 import { count } from '#infra/numbers';
 import { Reproject, type Reprojection } from '../../projection/reproject.command.js';
-import { type Outcome, summarize } from '../jobs/outcome.js';
+import { type Outcome, storedOutcome, summarize } from '../jobs/outcome.js';
 import { action } from '../route.js';
 
 export const reproject = action('/reproject', ({ input, back, run, jobs }) => {
@@ -10,7 +10,8 @@ export const reproject = action('/reproject', ({ input, back, run, jobs }) => {
   );
 });
 
-function outcomeOf({ dry_run, events, differing, set_aside, shifts }: Reprojection): Outcome {
+function outcomeOf(result: Reprojection): Outcome {
+  const { dry_run, events, differing, shifts } = result;
   const summary = `Read ${count(events, 'event')}, and found ${count(differing.length, 'difference')}.`;
   if (dry_run) {
     const isSame = differing.length === 0;
@@ -22,13 +23,10 @@ function outcomeOf({ dry_run, events, differing, set_aside, shifts }: Reprojecti
       confirm: { label: 'Reproject', to: '/reproject' },
     };
   }
-  const isWhole = set_aside.length === 0;
-  return {
-    tone: isWhole ? 'good' : 'warn',
+  return storedOutcome(result, {
+    tone: 'good',
     headline: 'The projection is rebuilt',
-    detail: isWhole
-      ? summary
-      : `${summary} ${count(set_aside.length, 'record')} had to be set aside, such as ${set_aside[0]}. Run a dry run to see what is left.`,
+    detail: summary,
     shifts: summarize(shifts),
-  };
+  });
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { count, number } from '#infra/numbers';
+import { noteOn } from '../../admin/shifts.js';
 import { words } from '../format.js';
 import { Card, Empty, Verdict } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
@@ -109,14 +110,19 @@ function ShiftTable({ gaining, losing, total, rows }: Shifts): VNode {
             ) : (
               <CustomerLink id={shift.customer_id} />
             ),
-          Access: ({ access }) =>
+          Access: ({ access, moved_from }) =>
             access === 'same' ? (
-              <None>Unchanged</None>
+              moved_from ? (
+                <Badge tone="warn">Moved</Badge>
+              ) : (
+                <None>Unchanged</None>
+              )
             ) : (
               <Badge tone={access === 'lost' ? 'bad' : 'good'}>{words(access)}</Badge>
             ),
           Gains: (shift) => <Plans of={shift.gained_plans} />,
           Loses: (shift) => <Plans of={shift.lost_plans} />,
+          ...(rows.some(noteOn) && { Note: noteOn }),
         }}
       />
       {total > rows.length && (

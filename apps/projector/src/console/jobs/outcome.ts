@@ -1,5 +1,6 @@
 import type { AccessShift } from '#domain/access';
 import { gains, loses, lossesFirst } from '../../admin/shifts.js';
+import { setAsideWarning, type Stored } from '../../admin/stored.js';
 import type { Tone } from '../parts/blocks.js';
 import type { Fields } from '../route.js';
 
@@ -30,4 +31,10 @@ export function summarize(shifts: readonly AccessShift[]): Shifts {
     total: shifts.length,
     rows: lossesFirst(shifts).slice(0, MAX_ROWS),
   };
+}
+
+/** The outcome of a change to the projection, with a warning if part of it was set aside. */
+export function storedOutcome(result: Stored, outcome: Outcome): Outcome {
+  const warning = setAsideWarning(result);
+  return warning ? { ...outcome, tone: 'warn', detail: `${outcome.detail} ${warning}` } : outcome;
 }

@@ -20,6 +20,9 @@ const VERDICTS = {
   unverified: { tone: 'info', title: 'Nothing looks wrong, but Paddle has not confirmed it' },
 } as const;
 
+/** The page has buttons for what a terminal is told to run. */
+const TERMINAL_ADVICE = / Run "paddle-ledger [^"]+"\.$/;
+
 export const firstPage = page('/', async ({ run }) => {
   const { data } = await run(new ListEvents({ limit: 1 }));
   return new Redirect(data.length > 0 ? '/overview' : '/setup');
@@ -60,10 +63,10 @@ export const overviewPage = page('/overview', async ({ run, settings }) => {
 
 function StatusVerdict({ verdict, reasons, attention }: LedgerStatus): VNode {
   const kinds = ATTENTION_KINDS.filter((kind) => attention[kind]);
-  // The links below stand in for the advice that is meant for a terminal.
+  // The links below stand in for the attention list's reason, which is always the first.
   const others = reasons
-    .filter((reason) => !reason.includes('"paddle-ledger attention"'))
-    .map((reason) => reason.replace(' Run "paddle-ledger reconcile".', ''));
+    .slice(kinds.length > 0 ? 1 : 0)
+    .map((reason) => reason.replace(TERMINAL_ADVICE, ''));
   return (
     <Verdict {...VERDICTS[verdict]}>
       {verdict === 'ok' && (

@@ -1,6 +1,6 @@
 import { type Access, type AccessShift, shiftOf } from '#domain/access';
 import type { Sql } from '#infra/database/connection';
-import { inBatches } from '../projection/entity-batches.js';
+import { inBatches } from './entity-batches.js';
 
 /**
  * Tells whose access a run changed. It reads the table before and after, because a running

@@ -18,7 +18,7 @@ const COLUMNS = {
 
 /**
  * Adds rows to the change feed. The lock is held until the commit, so that positions become
- * visible in order: make this the last step of its transaction.
+ * visible in order: do little else after this. It also lifts the `lock_timeout`.
  */
 export async function appendChanges(tx: Sql, changes: readonly object[]): Promise<void> {
   if (changes.length === 0) return;

@@ -1,0 +1,18 @@
+/** The result of an operation that changes the projection. */
+export interface Stored {
+  /** The entities whose new rows the database refused, or that the site has locked. */
+  set_aside: string[];
+}
+
+const MAX_NAMED = 10;
+
+/** What to tell the admin, unless everything was stored. */
+export function setAsideWarning({ set_aside }: Stored): string | null {
+  if (set_aside.length === 0) return null;
+  const more = set_aside.length > MAX_NAMED ? ` and ${set_aside.length - MAX_NAMED} more` : '';
+  return (
+    `Could not store the new rows of ${set_aside.slice(0, MAX_NAMED).join(', ')}${more}, so the ` +
+    'site still sees the old ones. A projector retries a row that the site has locked. ' +
+    'Otherwise mend what the attention list names, then replay the failed events.'
+  );
+}

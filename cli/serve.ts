@@ -15,7 +15,7 @@ export const APP_NAMES = Object.keys(STARTERS) as AppName[];
  * Nearly all that a request allocates is gone with its answer. By default V8 wakes other threads
  * for each small collection and marks the whole heap often, which costs an eighth of the throughput.
  */
-const V8_FLAGS = ['--no-parallel-scavenge', '--heap-growing-percent=150'];
+const V8_FLAGS = ['--no-parallel-scavenge', '--heap-growing-percent=80'];
 
 /** Runs apps until a signal or a fatal error, and then lets them finish their work. */
 export async function serve(

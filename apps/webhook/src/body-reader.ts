@@ -26,7 +26,8 @@ export class BodyReader {
 
   /** A refusal comes as early as it can, and the rest of that body is dropped as it arrives. */
   read(request: IncomingMessage): Promise<Buffer | Refusal> {
-    const declared = refusalAt(request, Number(request.headers['content-length'] ?? 0));
+    const length = Number(request.headers['content-length'] ?? 0);
+    const declared = refusalAt(request, length);
     if (declared) return Promise.resolve(declared);
 
     return new Promise((resolve) => {
@@ -36,7 +37,8 @@ export class BodyReader {
         const refusal = refusalAt(request, (size += chunk.length));
         if (refusal) return upload.end(refusal);
         chunks.push(chunk);
-        this.charge(upload, chunk.length + CHUNK_OVERHEAD_BYTES);
+        // A body that this chunk completes is no longer unfinished.
+        if (size !== length) this.charge(upload, chunk.length + CHUNK_OVERHEAD_BYTES);
       };
       const upload: Upload = {
         bytes: 0,

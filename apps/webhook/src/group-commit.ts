@@ -25,7 +25,8 @@ const TOO_LATE: Receipt = { outcome: 'database_unavailable', cause: 'No commit i
 /** Appends events, many to a commit: while a batch is in flight, the next one gathers. */
 @Injectable()
 export class GroupCommit {
-  private readonly waiting = new Set<Waiter>();
+  /** Oldest first. A busy Set would keep each body alive long enough to reach V8's old space. */
+  private readonly waiting: Waiter[] = [];
   private waitingBytes = 0;
   private inFlight = 0;
 
@@ -41,19 +42,19 @@ export class GroupCommit {
     return new Promise((resolve) => {
       const answer = (receipt: Receipt): void => {
         clearTimeout(deadline);
-        this.dequeue(waiter);
+        if (this.waiting[0] === waiter) this.take(1);
         resolve(receipt);
       };
       const waiter: Waiter = { envelope, body, answer };
       const deadline = setTimeout(answer, DEADLINE_MS, TOO_LATE);
-      this.waiting.add(waiter);
+      this.waiting.push(waiter);
       this.waitingBytes += body.length;
       this.flush();
     });
   }
 
   private flush(): void {
-    const isDue = this.waiting.size >= (this.inFlight === 0 ? 1 : FULL_BATCH);
+    const isDue = this.waiting.length >= (this.inFlight === 0 ? 1 : FULL_BATCH);
     if (!isDue || this.inFlight === MAX_IN_FLIGHT) return;
     this.inFlight++;
     void this.commit(this.nextBatch()).then(() => {
@@ -63,18 +64,15 @@ export class GroupCommit {
   }
 
   private nextBatch(): Waiter[] {
-    const batch: Waiter[] = [];
     let bytes = 0;
-    for (const waiter of this.waiting) {
-      batch.push(waiter);
-      this.dequeue(waiter);
-      if ((bytes += waiter.body.length) > MAX_BATCH_BYTES) break;
-    }
-    return batch;
+    const last = this.waiting.findIndex(({ body }) => (bytes += body.length) > MAX_BATCH_BYTES);
+    return this.take(last < 0 ? this.waiting.length : last + 1);
   }
 
-  private dequeue(waiter: Waiter): void {
-    if (this.waiting.delete(waiter)) this.waitingBytes -= waiter.body.length;
+  private take(count: number): Waiter[] {
+    const taken = this.waiting.splice(0, count);
+    for (const { body } of taken) this.waitingBytes -= body.length;
+    return taken;
   }
 
   private async commit(batch: readonly Waiter[]): Promise<void> {

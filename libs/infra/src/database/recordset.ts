@@ -30,15 +30,12 @@ function literalOf(value: unknown, type: string): string | null {
 }
 
 const TEXT_OID = 25;
-const MAX_BYTES_PER_UNIT = 3;
 
 /** The wire format of `text[]`: dimensions, flags, type, length, first index, then each element. */
 function textArray(texts: readonly (string | null)[]): Buffer {
   const header = [1, 1, TEXT_OID, texts.length, 1];
-  const units = texts.reduce((sum, text) => sum + (text?.length ?? 0), 0);
-  const buffer = Buffer.allocUnsafe(
-    4 * (header.length + texts.length) + MAX_BYTES_PER_UNIT * units,
-  );
+  const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text ?? ''), 0);
+  const buffer = Buffer.allocUnsafe(4 * (header.length + texts.length) + bytes);
 
   let end = 0;
   for (const word of header) end = buffer.writeInt32BE(word, end);
@@ -46,5 +43,5 @@ function textArray(texts: readonly (string | null)[]): Buffer {
     const size = text === null ? 0 : buffer.write(text, end + 4);
     end = buffer.writeInt32BE(text === null ? -1 : size, end) + size;
   }
-  return buffer.subarray(0, end);
+  return buffer;
 }

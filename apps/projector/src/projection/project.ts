@@ -8,7 +8,7 @@ import { refold, type Refolded, type RefoldOptions } from './refold.js';
 import { setAside } from './set-aside.js';
 
 /** The most entities, and so the most advisory locks, in one transaction. */
-export const BATCH_SIZE = 500;
+export const BATCH_SIZE = 200;
 const TIMEOUT_MS = 15_000;
 /** How long to wait for a row that the site has locked. */
 const LOCK_TIMEOUT = '50ms';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import pMap from 'p-map';
 import pg from 'pg';
 import { STATUSES } from '#domain/subscription';
-import { appendChanges } from '#projector/projection/append-changes';
+import { appendChanges } from '#projector/changes/append-changes';
 import { Reproject } from '#projector/projection/reproject.command';
 import { changesOf, grant, paidWith, tokenFor } from './support/accounts.js';
 import { defer } from './support/clean-up.js';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { LOCKS } from '#infra/database/locks';
+import { BATCH_SIZE } from '#projector/projection/project';
 import { compactQueue } from '#projector/projection/queue-upkeep';
 import { summarize } from '#projector/console/jobs/outcome';
 import { Reproject } from '#projector/projection/reproject.command';
@@ -53,7 +54,7 @@ describe('scenario 23: a reprojection', () => {
   });
 
   it('killed halfway leaves every payer, and the next one finishes', async () => {
-    const ledger = await withPayers(600);
+    const ledger = await withPayers(2 * BATCH_SIZE);
     const live = await projectionOf(ledger);
     await ledger.sql("UPDATE paddle.subscriptions SET collection_mode = 'stale'");
     const stale = async () =>
@@ -63,10 +64,12 @@ describe('scenario 23: a reprojection', () => {
         )
       ).length;
     const blocker = await connect(ledger.url);
-    await blocker(`BEGIN; SELECT pg_advisory_xact_lock(${LOCKS.entity}, hashtext('${idOf(599)}'))`);
+    await blocker(
+      `BEGIN; SELECT pg_advisory_xact_lock(${LOCKS.entity}, hashtext('${idOf(2 * BATCH_SIZE - 1)}'))`,
+    );
 
     const { child, ended } = spawnCommand(['reproject'], ledger.variables);
-    await eventually(async () => expect(await stale()).toBe(100));
+    await eventually(async () => expect(await stale()).toBe(BATCH_SIZE));
     child.kill('SIGKILL');
     await ended;
     await blocker('ROLLBACK');
@@ -74,10 +77,10 @@ describe('scenario 23: a reprojection', () => {
       { action: 'reproject' },
     ]);
     expect(await ledger.sql('SELECT FROM paddle.subscriptions WHERE is_entitled')).toHaveLength(
-      600,
+      2 * BATCH_SIZE,
     );
 
-    expect((await ledger.run(reproject())).differing).toHaveLength(100);
+    expect((await ledger.run(reproject())).differing).toHaveLength(BATCH_SIZE);
     expect(await projectionOf(ledger)).toEqual(live);
   });
 });

@@ -5,3 +5,5 @@ export interface Caller {
   actor: 'cli' | 'api' | 'console' | 'schedule';
   onProgress?: OnProgress;
 }
+
+export const CONSOLE_CALLER: Caller = { actor: 'console' };

@@ -10,7 +10,7 @@ import { ProblemPage } from './pages/problem.js';
 import { localPath, pathWith } from './paths.js';
 import { protect } from './protect.js';
 import { fieldsOf, respond } from './respond.js';
-import { Redirect } from './route.js';
+import { Redirect } from './answer.js';
 import { ROUTES } from './routes.js';
 import { addSignIn } from './sign-in.js';
 

@@ -1,4 +1,5 @@
-import type { Fields } from './route.js';
+/** The fields of a query or a form. */
+export type Fields = Record<string, string | undefined>;
 
 export function pathWith(path: string, fields: Fields): string {
   const given = Object.entries(fields).filter((field): field is [string, string] => !!field[1]);

@@ -3,7 +3,8 @@ import { renderToString } from 'preact-render-to-string';
 import { asObject } from '#domain/json';
 import type { Settings } from '#infra/settings';
 import { type Frame, FrameContext } from './parts/frame.js';
-import { type Answer, type Fields, Redirect, Refreshing } from './route.js';
+import { type Answer, Redirect, Refreshing } from './answer.js';
+import type { Fields } from './paths.js';
 
 export function fieldsOf({ query, body, params }: FastifyRequest): Fields {
   const fields = Object.entries({ ...asObject(query), ...asObject(body), ...asObject(params) });

@@ -9,7 +9,7 @@ import { Notice } from './parts/blocks.js';
 import { Page } from './parts/page.js';
 import { localPath } from './paths.js';
 import { fieldsOf, respond } from './respond.js';
-import { Redirect } from './route.js';
+import { Redirect } from './answer.js';
 
 const ATTEMPTS = {
   max: 10,

@@ -5,7 +5,9 @@ import { Unlink } from '../../accounts/unlink.command.js';
 import { setAsideWarning } from '../../admin/stored.js';
 import { day } from '../format.js';
 import { accessPath } from '../paths.js';
-import { action, CONSOLE_CALLER, Redirect } from '../route.js';
+import { CONSOLE_CALLER } from '../../admin/caller.js';
+import { Redirect } from '../answer.js';
+import { action } from '../route.js';
 
 export const link = action('/link', async ({ input, back, run }) => {
   const report = await run(new Link(input, CONSOLE_CALLER));

@@ -1,5 +1,7 @@
 import { Dismiss } from '../../attention/dismiss.command.js';
-import { action, CONSOLE_CALLER, Redirect } from '../route.js';
+import { CONSOLE_CALLER } from '../../admin/caller.js';
+import { Redirect } from '../answer.js';
+import { action } from '../route.js';
 
 export const dismiss = action('/dismiss', async ({ input, back, run }) => {
   const { subject } = await run(new Dismiss(input, CONSOLE_CALLER));

@@ -14,7 +14,8 @@ import {
   Plans,
   SubscriptionLink,
 } from '../parts/values.js';
-import { page, Refreshing } from '../route.js';
+import { Refreshing } from '../answer.js';
+import { page } from '../route.js';
 import type { Progress } from './jobs.js';
 import type { Outcome, Shifts } from './outcome.js';
 

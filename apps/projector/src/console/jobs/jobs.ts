@@ -4,10 +4,10 @@ import pRetry from 'p-retry';
 import { Database } from '#infra/database/database';
 import { messageOf, NotFound } from '#infra/errors';
 import { Log } from '#infra/log';
-import type { Caller } from '../../admin/caller.js';
+import { type Caller, CONSOLE_CALLER } from '../../admin/caller.js';
 import { problemOf } from '../../api/problem.filter.js';
 import type { Section } from '../parts/page.js';
-import { CONSOLE_CALLER, Redirect } from '../route.js';
+import { Redirect } from '../answer.js';
 import type { Outcome } from './outcome.js';
 
 interface Task {

@@ -2,7 +2,7 @@ import type { AccessShift } from '#domain/access';
 import { gains, loses, lossesFirst } from '../../admin/shifts.js';
 import { setAsideWarning, type Stored } from '../../admin/stored.js';
 import type { Tone } from '../parts/blocks.js';
-import type { Fields } from '../route.js';
+import type { Fields } from '../paths.js';
 
 /** What a finished job has to say. It is stored as JSON, so that any projector can show it. */
 export interface Outcome {

@@ -13,7 +13,8 @@ import { SubscriptionTable } from '../parts/subscription-table.js';
 import { PAGE_SIZE, Pager, Table } from '../parts/table.js';
 import { None, Plans, Time } from '../parts/values.js';
 import { subscriptionPath } from '../paths.js';
-import { page, Redirect } from '../route.js';
+import { Redirect } from '../answer.js';
+import { page } from '../route.js';
 
 /** A customer or an account. */
 export const accessPage = page('/access', async ({ input, run }) => {

@@ -7,7 +7,8 @@ import { Choice, Field, Filters, Hidden, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { PAGE_SIZE, Pager, Table } from '../parts/table.js';
 import { EventLink, State, SubscriptionLink, Time } from '../parts/values.js';
-import { type Fields, page } from '../route.js';
+import type { Fields } from '../paths.js';
+import { page } from '../route.js';
 
 export const eventsPage = page('/events', async ({ input, run }) => {
   const range = { since: inUtc(input.since), until: inUtc(input.until) };

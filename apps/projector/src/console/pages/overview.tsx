@@ -12,7 +12,8 @@ import { Page } from '../parts/page.js';
 import { ReconcileButton } from '../parts/reconcile-button.js';
 import { Ago } from '../parts/values.js';
 import { pathWith } from '../paths.js';
-import { page, Redirect } from '../route.js';
+import { Redirect } from '../answer.js';
+import { page } from '../route.js';
 
 const VERDICTS = {
   ok: { tone: 'good', title: 'All is well' },

@@ -4,7 +4,8 @@ import { Card, Empty } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
 import { accessPath, eventPath, pathWith, subscriptionPath } from '../paths.js';
-import { page, Redirect } from '../route.js';
+import { Redirect } from '../answer.js';
+import { page } from '../route.js';
 
 const PATHS: Record<Match['kind'], (id: string) => string> = {
   event: eventPath,

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import { words } from '../format.js';
-import type { Fields } from '../route.js';
+import type { Fields } from '../paths.js';
 import { useFrame } from './frame.js';
 
 interface FormProps {

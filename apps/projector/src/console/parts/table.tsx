@@ -1,6 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { pathWith } from '../paths.js';
-import type { Fields } from '../route.js';
+import { type Fields, pathWith } from '../paths.js';
 
 interface TableProps<Row> {
   rows: readonly Row[];

@@ -5,6 +5,16 @@ import { text } from 'node:stream/consumers';
 import type { Lab } from './lab.js';
 import { ADMIN_TOKEN, productArguments, type Server, type Variables } from './processes.js';
 
+const MAX_KEPT_BYTES = 16 * 2 ** 20;
+
+/** Reads a stream to its end and keeps its start, since an export is longer than any string. */
+async function startOf(stream: AsyncIterable<Uint8Array>): Promise<string> {
+  const kept: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) if ((bytes += chunk.length) <= MAX_KEPT_BYTES) kept.push(chunk);
+  return Buffer.concat(kept).toString();
+}
+
 /** Runs the built command to its end, and gives what it printed. */
 export async function runCommand(
   lab: Lab,
@@ -14,7 +24,7 @@ export async function runCommand(
 ): Promise<string> {
   const child = spawn(process.execPath, productArguments(lab, args), { env, cwd: lab.folder });
   const [output, errors] = await Promise.all([
-    text(child.stdout),
+    startOf(child.stdout),
     text(child.stderr),
     once(child, 'close'),
   ]);
@@ -35,7 +45,7 @@ export async function callRoute(server: Server, route: string, body?: object): P
     },
     body: body && JSON.stringify(body),
   });
-  const answer = await response.text();
+  const answer = response.body ? await startOf(response.body) : '';
   assert(response.ok, `${route} answered ${response.status}: ${answer}`);
   return answer;
 }

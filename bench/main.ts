@@ -42,6 +42,12 @@ await new Command('npm run bench --')
   )
   .option('--scale <factor>', 'multiply every size, such as by 0.01 for a smoke run', positive, 1)
   .option('--rounds <count>', 'how many rounds each median is taken from', positive, 3)
+  .option(
+    '--subscriptions <count>',
+    "over how many the throughput suite's events are spread",
+    positive,
+    20_000,
+  )
   .option('--only <names>', 'only these contenders or parts, with commas', (all) => all.split(','))
   .option('--profile', "write the product's CPU profiles to profiles/")
   .option('--chart', 'draw the throughput suite in docs/performance.svg')

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import got from 'got';
 import { Database } from '#infra/database/database';
-import { Cluster } from '#infra/local-postgres/cluster';
+import { Cluster } from '#local-postgres/cluster';
 import { CATALOG, type Catalog } from '#simulator/prices';
 import { openWithCatalog } from '../bench/lab/ledger.js';
 import { ADMIN_TOKEN, variablesFor } from '../bench/lab/processes.js';

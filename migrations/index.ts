@@ -1,4 +1,7 @@
 import { Log1798761600001 } from './1-log.js';
+import { Versions1798761600010 } from './10-versions.js';
+import { Attention1798761600011 } from './11-attention.js';
+import { Status1798761600012 } from './12-status.js';
 import { SellerRecords1798761600002 } from './2-seller-records.js';
 import { Projection1798761600003 } from './3-projection.js';
 import { Access1798761600004 } from './4-access.js';
@@ -19,4 +22,7 @@ export const MIGRATIONS = [
   Tallies1798761600007,
   Status1798761600008,
   Erasure1798761600009,
+  Versions1798761600010,
+  Attention1798761600011,
+  Status1798761600012,
 ];

@@ -142,6 +142,19 @@ BEGIN
   RETURN FOUND;
 END $$;
 
+CREATE FUNCTION paddle.keep_one_cache() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  IF TG_ARGV[0] = 'facts' THEN
+    NEW.version := 0;
+    NEW.cached_facts := NULL;
+  ELSE
+    NEW.facts := NULL;
+  END IF;
+  RETURN NEW;
+END $$;
+
 CREATE FUNCTION paddle.recount() RETURNS void
     LANGUAGE plpgsql
     AS $$
@@ -287,7 +300,8 @@ CREATE TABLE paddle.adjustments (
     customer_id text COLLATE pg_catalog."C",
     amount text,
     currency_code text,
-    first_occurred_at timestamp with time zone NOT NULL
+    first_occurred_at timestamp with time zone NOT NULL,
+    is_tax_only boolean DEFAULT false NOT NULL
 );
 
 CREATE TABLE paddle.admin_actions (
@@ -327,7 +341,8 @@ CREATE TABLE paddle.flags (
     since timestamp with time zone NOT NULL,
     detail text NOT NULL,
     revision text NOT NULL COLLATE pg_catalog."C",
-    tokens text[]
+    tokens text[],
+    params jsonb DEFAULT '{}'::jsonb NOT NULL
 );
 
 CREATE TABLE paddle.links (
@@ -345,7 +360,9 @@ CREATE TABLE paddle.outcomes (
     customer_id text COLLATE pg_catalog."C",
     state text NOT NULL COLLATE pg_catalog."C",
     reason text,
-    facts text
+    facts text,
+    version integer DEFAULT 0 NOT NULL,
+    cached_facts text
 );
 
 CREATE TABLE paddle.subscriptions (
@@ -398,7 +415,8 @@ CREATE VIEW paddle.concerns AS
     min(i.since) AS since,
     format('No plan for this price of product %s. Subscriptions waiting: %s.'::text, COALESCE(min(i.product_id), '(unknown)'::text), count(*)) AS detail,
     min((i.subscription_id COLLATE "C")) AS subscription_id,
-    (concat(count(*), ':', EXTRACT(epoch FROM max(i.last_occurred_at))) COLLATE "C") AS revision
+    (concat(count(*), ':', EXTRACT(epoch FROM max(i.last_occurred_at))) COLLATE "C") AS revision,
+    jsonb_build_object('product_id', min(i.product_id), 'waiting', count(*)) AS params
    FROM paddle.unmapped_items i
   WHERE (i.status <> 'canceled'::text)
   GROUP BY i.price_id
@@ -413,7 +431,8 @@ UNION ALL
                FROM paddle.outcomes o
               WHERE (o.event_id = flags.subject))
         END AS subscription_id,
-    flags.revision
+    flags.revision,
+    flags.params
    FROM paddle.flags
 UNION ALL
  SELECT 'unlinked'::text AS kind,
@@ -421,7 +440,8 @@ UNION ALL
     subscriptions.first_occurred_at AS since,
     format('This %s subscription of customer %s belongs to no account.'::text, subscriptions.status, subscriptions.customer_id) AS detail,
     subscriptions.subscription_id,
-    subscriptions.last_event_id AS revision
+    subscriptions.last_event_id AS revision,
+    jsonb_build_object('status', subscriptions.status, 'customer_id', subscriptions.customer_id) AS params
    FROM paddle.subscriptions
   WHERE ((subscriptions.account_id IS NULL) AND (subscriptions.status <> 'canceled'::text) AND ((EXISTS ( SELECT
            FROM paddle.tokens)) OR (EXISTS ( SELECT
@@ -432,7 +452,8 @@ UNION ALL
     a.first_occurred_at AS since,
     format('A %s of transaction %s (subscription: %s) was approved. Access is unchanged.'::text, concat_ws(' '::text, a.type, a.action), a.transaction_id, COALESCE(tied.id, 'none'::text)) AS detail,
     tied.id AS subscription_id,
-    a.status AS revision
+    a.status AS revision,
+    jsonb_build_object('action', a.action, 'type', a.type, 'transaction_id', a.transaction_id) AS params
    FROM (paddle.adjustments a
      CROSS JOIN LATERAL ( SELECT COALESCE(a.subscription_id, ( SELECT min(o.subscription_id) AS min
                    FROM (paddle.events e
@@ -447,7 +468,8 @@ UNION ALL
     LEAST(subscriptions.current_period_end, subscriptions.scheduled_change_at) AS since,
     'Its period or scheduled change ended over a day ago, with no word since. Access stays.'::text AS detail,
     subscriptions.subscription_id,
-    subscriptions.last_event_id AS revision
+    subscriptions.last_event_id AS revision,
+    '{}'::jsonb AS params
    FROM paddle.subscriptions
   WHERE (subscriptions.is_entitled AND (LEAST(subscriptions.current_period_end, subscriptions.scheduled_change_at) < (now() - '1 day'::interval)) AND (subscriptions.last_occurred_at < (now() - '1 day'::interval)));
 
@@ -464,7 +486,8 @@ CREATE VIEW paddle.attention AS
     c.subject,
     c.since,
     c.detail,
-    c.subscription_id
+    c.subscription_id,
+    c.params
    FROM paddle.concerns c
   WHERE (NOT (EXISTS ( SELECT
            FROM paddle.dismissals d
@@ -652,6 +675,32 @@ CREATE SEQUENCE paddle.migrations_id_seq
 
 ALTER SEQUENCE paddle.migrations_id_seq OWNED BY paddle.migrations.id;
 
+CREATE TABLE paddle.set_aside (
+    entity_id text NOT NULL COLLATE pg_catalog."C",
+    cause text NOT NULL,
+    error text NOT NULL,
+    CONSTRAINT set_aside_cause_check CHECK ((cause = ANY (ARRAY['locked'::text, 'refused'::text])))
+);
+
+CREATE TABLE paddle.versions (
+    event_type text NOT NULL COLLATE pg_catalog."C",
+    version integer NOT NULL
+);
+
+CREATE VIEW paddle.outdated_events AS
+ SELECT o.event_id,
+    v.event_type,
+    v.version AS wanted_version
+   FROM paddle.versions v,
+    LATERAL ( SELECT outcomes.event_id
+           FROM paddle.outcomes
+          WHERE ((outcomes.event_type = v.event_type) AND (outcomes.version < v.version))
+         OFFSET 0) o
+  WHERE (NOT (o.event_id IN ( SELECT events.event_id
+           FROM paddle.events
+          WHERE (events.entity_id = ANY (ARRAY( SELECT set_aside.entity_id
+                   FROM paddle.set_aside))))));
+
 CREATE TABLE paddle.push_state (
     is_only_row boolean DEFAULT true NOT NULL,
     pushed_position bigint DEFAULT 0 NOT NULL,
@@ -831,42 +880,41 @@ CREATE VIEW paddle.status AS
                   WHERE (passed.kind = 'full'::text)
                   ORDER BY passed.finished_at DESC
                  LIMIT 1) compared ON (true))
-        ), findings AS MATERIALIZED (
-         SELECT array_remove(ARRAY[( SELECT (('On the attention list: '::text || string_agg(format('%s (%s)'::text, jsonb_each_text.key, jsonb_each_text.value), ', '::text ORDER BY jsonb_each_text.key)) || '. Run "paddle-ledger attention" to see each.'::text)
-                   FROM jsonb_each_text(figures_1.attention) jsonb_each_text(key, value)),
+        ), refused AS (
+         SELECT refusals.outcome,
+            sum(refusals.count) AS count
+           FROM paddle.refusals,
+            figures figures_1
+          WHERE ((refusals.hour > (figures_1.last_missed_at - '01:00:00'::interval)) AND (refusals.last_at >= figures_1.last_missed_at))
+          GROUP BY refusals.outcome
+        ), rules(rank, is_alarm, code, holds, params, reason) AS (
+         SELECT rule.column1,
+            rule.column2,
+            rule.column3,
+            rule.column4,
+            rule.column5,
+            rule.column6
+           FROM figures figures_1,
+            LATERAL ( VALUES (1,true,'needs_attention'::text,(figures_1.attention <> '{}'::jsonb),jsonb_build_object('kinds', figures_1.attention),( SELECT (('On the attention list: '::text || string_agg(format('%s (%s)'::text, jsonb_each_text.key, jsonb_each_text.value), ', '::text ORDER BY jsonb_each_text.key)) || '. Run "paddle-ledger attention" to see each.'::text)
+                           FROM jsonb_each_text(figures_1.attention) jsonb_each_text(key, value))), (2,true,'work_stalled'::text,(figures_1.oldest_pending_at < (figures_1.as_of - '00:01:00'::interval)),'{}'::jsonb,'Work has been pending for over a minute. Check that a projector is running.'::text), (3,true,'push_stalled'::text,(figures_1.oldest_unpushed_at < (figures_1.as_of - '00:01:00'::interval)),jsonb_build_object('error', figures_1.push_error),(('Changes have waited for over a minute to be pushed to CHANGES_URL. '::text || 'If push is no longer wanted, run DELETE FROM paddle.push_state. '::text) || COALESCE(('The last try failed: '::text || figures_1.push_error), 'Otherwise, start a projector with it set.'::text))), (4,true,'webhooks_missed'::text,(figures_1.last_missed_at > COALESCE(figures_1.last_accepted_at, '-infinity'::timestamp with time zone)),( SELECT jsonb_build_object('refusals', COALESCE(jsonb_object_agg(refused.outcome, refused.count), '{}'::jsonb)) AS jsonb_build_object
+                           FROM refused),('An event never came by webhook, and no webhook has been accepted since. '::text || COALESCE(( SELECT (('The likely cause is that deliveries were refused: '::text || string_agg(format('%s (%s)'::text, refused.outcome, refused.count), ', '::text ORDER BY refused.count DESC, refused.outcome)) || '.'::text)
+                           FROM refused), 'None was refused either, so check that Paddle''s destination is active and has the right URL.'::text))), (5,false,'check_failed'::text,((figures_1.check_error IS NOT NULL) AND ((figures_1.last_check_at >= (figures_1.as_of - '01:00:00'::interval)) IS NOT TRUE)),jsonb_build_object('error', figures_1.check_error),('The last check against Paddle failed: '::text || figures_1.check_error)), (6,false,'never_checked'::text,((figures_1.check_error IS NULL) AND (figures_1.last_check_at IS NULL)),'{}'::jsonb,'No check against Paddle has finished yet. Run "paddle-ledger reconcile".'::text), (7,false,'check_too_old'::text,((figures_1.check_error IS NULL) AND (figures_1.last_check_at < (figures_1.as_of - '01:00:00'::interval))),'{}'::jsonb,'The last check against Paddle is over an hour old. Run "paddle-ledger reconcile".'::text)) rule
+        ), found AS (
+         SELECT
                 CASE
-                    WHEN (figures_1.oldest_pending_at < (figures_1.as_of - '00:01:00'::interval)) THEN 'Work has been pending for over a minute. Check that a projector is running.'::text
-                    ELSE NULL::text
-                END,
-                CASE
-                    WHEN (figures_1.oldest_unpushed_at < (figures_1.as_of - '00:01:00'::interval)) THEN (('Changes have waited for over a minute to be pushed to CHANGES_URL. '::text || 'If push is no longer wanted, run DELETE FROM paddle.push_state. '::text) || COALESCE(('The last try failed: '::text || figures_1.push_error), 'Otherwise, start a projector with it set.'::text))
-                    ELSE NULL::text
-                END,
-                CASE
-                    WHEN (figures_1.last_missed_at > COALESCE(figures_1.last_accepted_at, '-infinity'::timestamp with time zone)) THEN ('An event never came by webhook, and no webhook has been accepted since. '::text || COALESCE(( SELECT (('The likely cause is that deliveries were refused: '::text || string_agg(format('%s (%s)'::text, r.outcome, r.count), ', '::text ORDER BY r.count DESC, r.outcome)) || '.'::text)
-                       FROM ( SELECT refusals.outcome,
-                                sum(refusals.count) AS count
-                               FROM paddle.refusals
-                              WHERE ((refusals.hour > (figures_1.last_missed_at - '01:00:00'::interval)) AND (refusals.last_at >= figures_1.last_missed_at))
-                              GROUP BY refusals.outcome) r), 'None was refused either, so check that Paddle''s destination is active and has the right URL.'::text))
-                    ELSE NULL::text
-                END], NULL::text) AS alarms,
-                CASE
-                    WHEN (figures_1.last_check_at >= (figures_1.as_of - '01:00:00'::interval)) THEN NULL::text
-                    WHEN (figures_1.check_error IS NOT NULL) THEN ('The last check against Paddle failed: '::text || figures_1.check_error)
-                    WHEN (figures_1.last_check_at IS NULL) THEN 'No check against Paddle has finished yet. Run "paddle-ledger reconcile".'::text
-                    ELSE 'The last check against Paddle is over an hour old. Run "paddle-ledger reconcile".'::text
-                END AS doubt
-           FROM figures figures_1
+                    WHEN bool_or(rules.is_alarm) THEN 'attention'::text
+                    WHEN (count(*) > 0) THEN 'unverified'::text
+                    ELSE 'ok'::text
+                END AS verdict,
+            COALESCE(array_agg(rules.reason ORDER BY rules.rank), '{}'::text[]) AS reasons,
+            COALESCE(bool_and(rules.is_alarm), true) AS is_verified,
+            COALESCE(jsonb_agg(jsonb_build_object('code', rules.code, 'params', rules.params) ORDER BY rules.rank), '[]'::jsonb) AS findings
+           FROM rules
+          WHERE rules.holds
         )
- SELECT
-        CASE
-            WHEN (findings.alarms <> '{}'::text[]) THEN 'attention'::text
-            WHEN (findings.doubt IS NOT NULL) THEN 'unverified'::text
-            ELSE 'ok'::text
-        END AS verdict,
-    array_remove((findings.alarms || findings.doubt), NULL::text) AS reasons,
-    (findings.doubt IS NULL) AS is_verified,
+ SELECT found.verdict,
+    found.reasons,
+    found.is_verified,
     figures.as_of,
     figures.events_received,
     figures.events,
@@ -886,9 +934,12 @@ CREATE VIEW paddle.status AS
     figures.subscriptions_listed,
     figures.subscriptions_held,
     figures.subscriptions_repaired,
-    figures.check_error
+    figures.check_error,
+    found.findings,
+    ( SELECT count(*) AS count
+           FROM paddle.outdated_events) AS outdated_events
    FROM figures,
-    findings;
+    found;
 
 CREATE VIEW paddle.subscription_items AS
  SELECT s.subscription_id,
@@ -961,6 +1012,9 @@ ALTER TABLE ONLY paddle.queue
 ALTER TABLE ONLY paddle.redactions
     ADD CONSTRAINT redactions_pkey PRIMARY KEY (event_id);
 
+ALTER TABLE ONLY paddle.set_aside
+    ADD CONSTRAINT set_aside_pkey PRIMARY KEY (entity_id);
+
 ALTER TABLE ONLY paddle.subscriptions
     ADD CONSTRAINT subscriptions_pkey PRIMARY KEY (subscription_id);
 
@@ -969,6 +1023,9 @@ ALTER TABLE ONLY paddle.tokens
 
 ALTER TABLE ONLY paddle.tokens
     ADD CONSTRAINT tokens_pkey PRIMARY KEY (token);
+
+ALTER TABLE ONLY paddle.versions
+    ADD CONSTRAINT versions_pkey PRIMARY KEY (event_type);
 
 CREATE INDEX account_plans_by_account ON paddle.account_plans USING btree (account_id, plan, COALESCE(resource, ''::text));
 
@@ -987,6 +1044,8 @@ CREATE INDEX events_by_entity ON paddle.events USING btree (entity_id);
 CREATE INDEX grants_by_account ON paddle.grants USING btree (account_id, plan);
 
 CREATE INDEX grants_to_announce ON paddle.grants USING btree (ends_at) WHERE (NOT is_end_announced);
+
+CREATE INDEX outcomes_by_version ON paddle.outcomes USING btree (event_type, version);
 
 CREATE INDEX outcomes_for_listing ON paddle.outcomes USING btree (state, event_type, occurred_at, event_id);
 
@@ -1032,6 +1091,10 @@ CREATE TRIGGER tally_update AFTER UPDATE ON paddle.outcomes REFERENCING OLD TABL
 
 CREATE TRIGGER tally_update AFTER UPDATE ON paddle.subscriptions REFERENCING OLD TABLE AS removed NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION paddle.tally_subscriptions();
 
+CREATE TRIGGER unversioned_write BEFORE UPDATE OF facts ON paddle.outcomes FOR EACH ROW EXECUTE FUNCTION paddle.keep_one_cache('facts');
+
+CREATE TRIGGER versioned_write BEFORE UPDATE OF cached_facts ON paddle.outcomes FOR EACH ROW WHEN ((old.facts IS NOT NULL)) EXECUTE FUNCTION paddle.keep_one_cache('cached_facts');
+
 REVOKE ALL ON FUNCTION paddle.append_events(environment text, source text, envelopes json, bodies bytea) FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION paddle.checkout_token(account_id text, resource text) FROM PUBLIC;
@@ -1043,6 +1106,8 @@ REVOKE ALL ON FUNCTION paddle.guard_body() FROM PUBLIC;
 REVOKE ALL ON FUNCTION paddle.guard_catalog() FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION paddle.is_entitled(account_id text, plan text, resource text) FROM PUBLIC;
+
+REVOKE ALL ON FUNCTION paddle.keep_one_cache() FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION paddle.recount() FROM PUBLIC;
 

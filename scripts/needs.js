@@ -4,7 +4,7 @@ import { ensureProgram } from './package-managers.js';
 import { fail, hasCommand, say } from './shell.js';
 
 async function postgres() {
-  const { findBinDir } = await import('#infra/local-postgres/binaries');
+  const { findBinDir } = await import('#local-postgres/binaries');
   let problem;
   const present = ensureProgram({
     title: 'PostgreSQL',

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import process from 'node:process';
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
-import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { openLocalPostgres } from '#local-postgres/local-postgres';
 
 const FILE = 'migrations/schema.sql';
 const HEADER =

@@ -1,6 +1,6 @@
 // Runs the tests against another PostgreSQL: `npm run test:postgres -- BIN_DIR [JEST_ARGUMENTS]`.
 import { delimiter, resolve } from 'node:path';
-import { findBinDir } from '#infra/local-postgres/binaries';
+import { findBinDir } from '#local-postgres/binaries';
 import { fail, run } from './shell.js';
 
 const [folder, ...jestArguments] = process.argv.slice(2);

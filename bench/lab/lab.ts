@@ -3,11 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Database } from '#infra/database/database';
-import { type LocalPostgres, openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { type LocalPostgres, openLocalPostgres } from '#local-postgres/local-postgres';
 
 export interface Options {
   scale: number;
   rounds: number;
+  subscriptions: number;
   only?: string[];
   profile?: boolean;
   chart?: boolean;

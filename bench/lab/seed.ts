@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import pMap from 'p-map';
-import { readEnvelope } from '#domain/envelope';
-import { appendEvents, type NewEvent } from '#infra/append-events';
+import { readEnvelope } from '#domain/log/envelope';
+import { appendEvents, type NewEvent } from '#infra/database/append-events';
 import type { Database } from '#infra/database/database';
-import { projectNext } from '#projector/projection/queue';
+import { Engine } from '#projector/engine/engine';
+import { refoldQueued } from '#projector/engine/refold-queued';
+import { PROJECTIONS } from '#projector/projections/projections';
 
 const BATCH = 500;
 
@@ -18,8 +20,9 @@ export async function seed(database: Database, events: Iterable<object>): Promis
     CREATE TEMP TABLE waiting ON COMMIT DROP AS SELECT DISTINCT entity_id FROM paddle.queue;
     TRUNCATE paddle.queue;
     INSERT INTO paddle.queue (entity_id) SELECT entity_id FROM waiting ORDER BY 1`);
+  const engine = new Engine(database, PROJECTIONS);
   const work = async (): Promise<void> => {
-    while ((await projectNext(database, 'live', 200)) > 0);
+    while ((await refoldQueued(engine, 'live')) > 0);
   };
   await Promise.all([work(), work()]);
   await tidy(database);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { sign } from '#domain/signature';
+import { sign } from '#domain/log/signature';
 import { SECRET } from '../lab/processes.js';
 
 /**

@@ -1,6 +1,6 @@
 import { Paddle, type SubscriptionNotification } from '@paddle/paddle-node-sdk';
 import type { Pool } from 'pg';
-import { signatureFault } from '#domain/signature';
+import { signatureFault } from '#domain/log/signature';
 import { SECRET } from '../lab/processes.js';
 
 /** Handles one delivery. It throws if the signature is wrong. */

@@ -28,7 +28,7 @@ export async function throughput(lab: Lab): Promise<void> {
     all.filter((name) => name !== 'one-process'),
   );
   const load: Load = {
-    stream: { series: 0, subscriptions: lab.sized(20_000, 500) },
+    stream: { series: 0, subscriptions: lab.sized(lab.options.subscriptions, 500) },
     warmUp: lab.sized(5000),
     measured: lab.sized(50_000),
     oneByOne: lab.sized(1000),

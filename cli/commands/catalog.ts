@@ -1,19 +1,21 @@
 import type { Command } from 'commander';
-import { parse } from 'yaml';
 import { InvalidInput, messageOf, Refused } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
-import { ApplyCatalog } from '#projector/catalog/apply-catalog.command';
-import type { CatalogDocument } from '#projector/catalog/catalog-document';
-import type { CatalogEditInput, CatalogReport } from '#projector/catalog/catalog-editor';
-import { MapPrice } from '#projector/catalog/map-price.command';
-import { ShowCatalog } from '#projector/catalog/show-catalog.query';
-import { UnmapPrice } from '#projector/catalog/unmap-price.command';
-import type { Caller } from '#projector/admin/caller';
-import { run } from '../context.js';
-import { type JsonOption, print, printTable, report } from '../output.js';
-import { printShifts } from '../print-shifts.js';
-import { reportStored } from '../report-stored.js';
+import {
+  ApplyCatalog,
+  type Caller,
+  type CatalogDocument,
+  type CatalogEditInput,
+  type CatalogReport,
+  MapPrice,
+  ShowCatalog,
+  UnmapPrice,
+} from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, printTable, report } from '../shared/output.js';
+import { printDiffs } from '../shared/print-diffs.js';
+import { reportRefold } from '../shared/report-refold.js';
 
 interface EditOptions extends JsonOption {
   dryRun?: boolean;
@@ -49,8 +51,10 @@ export function addCatalog(program: Command): void {
       edit(options, (input, caller) => new UnmapPrice({ paddle_id, ...input }, caller)),
   );
   editor('apply <file>', 'replace the catalog with a JSON or YAML file, and replay').action(
-    (file: string, options: EditOptions) =>
-      edit(options, (input, caller) => new ApplyCatalog(readDocument(file), input, caller)),
+    async (file: string, options: EditOptions) => {
+      const document = await readDocument(file);
+      await edit(options, (input, caller) => new ApplyCatalog(document, input, caller));
+    },
   );
 }
 
@@ -60,16 +64,17 @@ async function edit(
 ): Promise<void> {
   try {
     const input = { dry_run: options.dryRun, force: options.force };
-    reportStored(options, await run((caller) => make(input, caller)), printReport);
+    reportRefold(options, await run((caller) => make(input, caller)), printReport);
   } catch (error) {
-    if (!(error instanceof Refused)) throw error;
-    report(options, error.report as CatalogReport, ({ shifts }) => printShifts(shifts));
-    throw new Refused(error.message.replace('with force', 'with --force'));
+    if (error instanceof Refused)
+      report(options, error.report as CatalogReport, ({ shifts }) => printDiffs(shifts));
+    throw error;
   }
 }
 
 /** JSON is YAML too. Keys stay text, so that a plan named 1.10 keeps its name. */
-function readDocument(file: string): unknown {
+async function readDocument(file: string): Promise<unknown> {
+  const { parse } = await import('yaml');
   const text = readText(file).replace(/\r\n?/g, '\n');
   try {
     return parse(text, { stringKeys: true, logLevel: 'error' });
@@ -91,7 +96,7 @@ function printReport({ dry_run, edits, subscriptions, shifts, needs_force }: Cat
   for (const { paddle_id, from, to } of edits) {
     print(`${paddle_id}: ${from ?? '(no plan)'} -> ${to ?? '(no plan)'}`);
   }
-  printShifts(shifts);
+  printDiffs(shifts);
   if (!dry_run) print(`Replayed ${count(subscriptions, 'subscription')}.`);
   else print(`This was a dry run.${needs_force ? ' The real one needs --force.' : ''}`);
 }

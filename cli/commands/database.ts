@@ -1,11 +1,11 @@
 import { Argument, type Command } from 'commander';
-import { ENVIRONMENTS } from '#domain/envelope';
-import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { ENVIRONMENTS } from '#domain/log/envelope';
 import { count } from '#infra/numbers';
-import { Relabel } from '#projector/projection/relabel.command';
-import { readSettings, run, withDatabase } from '../context.js';
-import { print } from '../output.js';
-import { reportStored } from '../report-stored.js';
+import { openLocalPostgres } from '#local-postgres/local-postgres';
+import { Relabel } from '#projector';
+import { readSettings, run, withDatabase } from '../shared/context.js';
+import { print } from '../shared/output.js';
+import { reportRefold } from '../shared/report-refold.js';
 
 export function addDatabase(program: Command): void {
   program
@@ -42,6 +42,6 @@ export function addDatabase(program: Command): void {
       const result = await run((caller) => new Relabel({ environment }, caller), {
         isAnyEnvironment: true,
       });
-      reportStored({}, result, () => print(`The log is now labelled ${environment}.`));
+      reportRefold({}, result, () => print(`The log is now labelled ${environment}.`));
     });
 }

@@ -1,8 +1,7 @@
 import { Argument, type Command } from 'commander';
-import { Dismiss } from '#projector/attention/dismiss.command';
-import { ATTENTION_KINDS } from '#projector/attention/list-attention.query';
-import { run } from '../context.js';
-import { type JsonOption, print, report } from '../output.js';
+import { ATTENTION_KINDS, Dismiss } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, report } from '../shared/output.js';
 
 export function addDismiss(program: Command): void {
   program

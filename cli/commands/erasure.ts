@@ -1,11 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { count } from '#infra/numbers';
-import { Erase, type Erasure } from '#projector/erasure/erase.command';
-import { ExportLog } from '#projector/erasure/export-log.query';
-import { run, withOperations } from '../context.js';
-import { type JsonOption, print, printTable } from '../output.js';
-import { reportStored } from '../report-stored.js';
+import { Erase, type Erasure, ExportLog } from '#projector';
+import { run, withOperations } from '../shared/context.js';
+import { type JsonOption, print, printTable } from '../shared/output.js';
+import { reportRefold } from '../shared/report-refold.js';
 
 export function addErasure(program: Command): void {
   program
@@ -17,7 +16,7 @@ export function addErasure(program: Command): void {
     .action(async (customer_id: string, options: JsonOption & { dryRun?: boolean }) => {
       const input = { customer_id, dry_run: options.dryRun };
       const erasure = await run((caller) => new Erase(input, caller));
-      reportStored(options, erasure, printErasure);
+      reportRefold(options, erasure, printErasure);
     });
 
   program

@@ -1,13 +1,8 @@
 import type { Command } from 'commander';
-import { Explain } from '#projector/explain/explain.query';
-import {
-  type ExplainedSubscription,
-  type Explanation,
-  SUBJECT_KINDS,
-} from '#projector/explain/explanation';
-import { run } from '../context.js';
-import { type JsonOption, print, printTable, report } from '../output.js';
-import { nameOf, printGrants } from '../print-accounts.js';
+import { Explain, type ExplainedSubscription, type Explanation, SUBJECT_KINDS } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, printTable, report } from '../shared/output.js';
+import { nameOf, printGrants } from '../shared/print-accounts.js';
 
 export function addExplain(program: Command): void {
   program

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { count } from '#infra/numbers';
-import { Grant } from '#projector/accounts/grant.command';
-import { Revoke } from '#projector/accounts/revoke.command';
-import { run } from '../context.js';
-import { type JsonOption, print, report } from '../output.js';
-import { printGrants } from '../print-accounts.js';
+import { Grant, Revoke } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, report } from '../shared/output.js';
+import { printGrants } from '../shared/print-accounts.js';
 
 export function addGrant(program: Command): void {
   program

@@ -2,16 +2,11 @@ import { type Command, Option } from 'commander';
 import { InvalidInput } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
-import { LinkCsv } from '#projector/accounts/link-csv.command';
-import { LinkCustomData } from '#projector/accounts/link-custom-data.command';
-import { Link } from '#projector/accounts/link.command';
-import { Unlink } from '#projector/accounts/unlink.command';
-import type { LinkReport } from '#projector/accounts/write-links';
-import type { Caller } from '#projector/admin/caller';
-import { run } from '../context.js';
-import { type JsonOption, print, printTable } from '../output.js';
-import { nameOf } from '../print-accounts.js';
-import { reportStored } from '../report-stored.js';
+import { type Caller, Link, LinkCsv, LinkCustomData, type LinkReport, Unlink } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, printTable } from '../shared/output.js';
+import { nameOf } from '../shared/print-accounts.js';
+import { reportRefold } from '../shared/report-refold.js';
 
 interface LinkOptions extends JsonOption {
   resource?: string;
@@ -39,7 +34,7 @@ export function addLink(program: Command): void {
     .option('--dry-run', 'only say what would change')
     .option('--json', 'print JSON')
     .action(async (id: string | undefined, account: string | undefined, options: LinkOptions) => {
-      reportStored(
+      reportRefold(
         options,
         await run((caller) => linkOf(id, account, options, caller)),
         printLinks,
@@ -53,7 +48,7 @@ export function addLink(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (subscription_id: string, options: LinkOptions) => {
       const input = { subscription_id, dry_run: options.dryRun };
-      reportStored(options, await run((caller) => new Unlink(input, caller)), printLinks);
+      reportRefold(options, await run((caller) => new Unlink(input, caller)), printLinks);
     });
 }
 

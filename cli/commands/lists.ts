@@ -1,14 +1,18 @@
 import type { Command } from 'commander';
-import { EVENT_STATES } from '#domain/outcome';
-import { STATUSES } from '#domain/subscription';
-import { ListActions } from '#projector/admin/list-actions.query';
-import { ATTENTION_KINDS, ListAttention } from '#projector/attention/list-attention.query';
-import { ListEvents } from '#projector/events/list-events.query';
-import { ShowEvent } from '#projector/events/show-event.query';
-import { ListSubscriptions } from '#projector/subscriptions/list-subscriptions.query';
-import { run } from '../context.js';
-import { asList } from '../list-command.js';
-import { EXIT, print, printTable, report } from '../output.js';
+import { EVENT_STATES } from '#domain/log/outcome';
+import { STATUSES } from '#domain/subscription/subscription';
+import { EXIT } from '#infra/app/run-main';
+import {
+  ATTENTION_KINDS,
+  ListActions,
+  ListAttention,
+  ListEvents,
+  ListSubscriptions,
+  ShowEvent,
+} from '#projector';
+import { run } from '../shared/context.js';
+import { asList } from '../shared/list-command.js';
+import { print, printTable, report } from '../shared/output.js';
 
 export function addLists(program: Command): void {
   addAttention(program);

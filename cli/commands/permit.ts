@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
-import { PARTS, Permit, type Permitted } from '#projector/roles/permit.command';
-import { run } from '../context.js';
-import { type JsonOption, print, report } from '../output.js';
+import { PARTS, Permit, type Permitted } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, report } from '../shared/output.js';
 
 export function addPermit(program: Command): void {
   program

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { count } from '#infra/numbers';
-import { Import, type Imported } from '#projector/reconciliation/import.command';
-import { Reconcile, type Reconciled } from '#projector/reconciliation/reconcile.command';
-import { run } from '../context.js';
-import { type JsonOption, print, printTable, report } from '../output.js';
-import { printShifts } from '../print-shifts.js';
+import { Import, type Imported, Reconcile, type Reconciled } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, printTable, report } from '../shared/output.js';
+import { printDiffs } from '../shared/print-diffs.js';
 
 const MAX_ROWS = 20;
 
@@ -59,7 +58,7 @@ function printReconciliation(result: Reconciled): void {
     const rows = repairs.map(({ subscription_id, fields }) => [subscription_id, fields.join(', ')]);
     printSome(['REPAIRED', 'DIFFERENCE'], rows, repaired);
   }
-  printShifts(result.shifts);
+  printDiffs(result.shifts);
 }
 
 function printSome(head: string[], rows: string[][], total: number): void {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { EXIT } from '#infra/app/run-main';
 import { count } from '#infra/numbers';
-import { Replay, type Replayed } from '#projector/projection/replay.command';
-import { Reproject, type Reprojection } from '#projector/projection/reproject.command';
-import { run } from '../context.js';
-import { EXIT, type JsonOption, print } from '../output.js';
-import { printShifts } from '../print-shifts.js';
-import { reportStored } from '../report-stored.js';
+import { Replay, type Replayed, Reproject, type Reprojection } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print } from '../shared/output.js';
+import { printDiffs } from '../shared/print-diffs.js';
+import { reportRefold } from '../shared/report-refold.js';
 
 export function addReplay(program: Command): void {
   program
@@ -17,7 +17,7 @@ export function addReplay(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (event_ids: string[], { json, ...which }: JsonOption) => {
       const replayed = await run((caller) => new Replay({ event_ids, ...which }, caller));
-      reportStored({ json }, replayed, printReplay);
+      reportRefold({ json }, replayed, printReplay);
     });
 
   program
@@ -27,7 +27,7 @@ export function addReplay(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (options: JsonOption & { dryRun?: boolean }) => {
       const result = await run((caller) => new Reproject({ dry_run: options.dryRun }, caller));
-      reportStored(options, result, printReprojection);
+      reportRefold(options, result, printReprojection);
       if (result.dry_run && result.differing.length > 0) process.exitCode = EXIT.failed;
     });
 }
@@ -35,7 +35,7 @@ export function addReplay(program: Command): void {
 function printReplay({ events, states, shifts }: Replayed): void {
   const summary = Object.entries(states).map(([state, amount]) => `${amount} ${state}`);
   print(`Replayed ${count(events, 'event')}${events > 0 ? `: ${summary.join(', ')}` : ''}.`);
-  printShifts(shifts);
+  printDiffs(shifts);
 }
 
 function printReprojection({ dry_run, events, differing, set_aside, shifts }: Reprojection): void {
@@ -46,5 +46,5 @@ function printReprojection({ dry_run, events, differing, set_aside, shifts }: Re
   print(
     `${read} ${dry_run ? 'Would mend' : 'Mended'} ${count(differing.length, 'record')}: ${some}`,
   );
-  printShifts(shifts);
+  printDiffs(shifts);
 }

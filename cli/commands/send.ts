@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
 import pMap from 'p-map';
-import { readEnvelope } from '#domain/envelope';
 import { asObject, parseJson } from '#domain/json';
-import { sign } from '#domain/signature';
-import type { NewEvent } from '#infra/append-events';
+import { readEnvelope } from '#domain/log/envelope';
+import { sign } from '#domain/log/signature';
+import { EXIT } from '#infra/app/run-main';
+import type { NewEvent } from '#infra/database/append-events';
 import { InvalidInput, messageOf, UserError } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { fieldOf, partsOf } from '#infra/paddle/raw-json';
 import { readText } from '#infra/read-text';
 import type { Settings } from '#infra/settings';
-import { readSettings } from '../context.js';
-import { EXIT, type JsonOption, print, report } from '../output.js';
+import { readSettings } from '../shared/context.js';
+import { type JsonOption, print, report } from '../shared/output.js';
 
 interface Answer {
   event_id: string;

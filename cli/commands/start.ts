@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, type Command } from 'commander';
-import { InvalidInput } from '#infra/errors';
-import type { LocalPostgres } from '#infra/local-postgres/local-postgres';
+import { serve, serveAlone } from '#infra/app/serve';
 import { createLog } from '#infra/log';
 import { Loop } from '#infra/loop';
 import { readText } from '#infra/read-text';
 import type { Settings } from '#infra/settings';
-import { readSettings, withDatabaseUrl } from '../context.js';
-import { APP_NAMES, type AppName, serve } from '../serve.js';
+import type { LocalPostgres } from '#local-postgres/local-postgres';
+import { APPS, BOTH_APPS } from '../shared/apps.js';
+import { readSettings, withDatabaseUrl } from '../shared/context.js';
 
 const WATCH_MS = 1000;
 
@@ -17,17 +17,12 @@ export function addStart(program: Command): void {
   program
     .command('start')
     .description('migrate, then run both apps or one')
-    .addArgument(new Argument('[app]').choices(APP_NAMES))
-    .action(async (app?: AppName) => {
+    .addArgument(new Argument('[app]').choices(Object.keys(APPS)))
+    .action(async (app?: keyof typeof APPS) => {
+      if (app) return serveAlone(APPS[app]);
       const settings = readSettings();
-      if (app && !settings.DATABASE_URL) {
-        throw new InvalidInput(
-          'DATABASE_URL is required to start one app alone: the other would not see a local ' +
-            'database. Set it, or run "paddle-ledger start" for both.',
-        );
-      }
       await withDatabaseUrl(settings, (url, local) =>
-        local ? serveLocally(settings, local) : serve(app ? [app] : APP_NAMES, settings, url),
+        local ? serveLocally(settings, local) : serve(BOTH_APPS, settings, url),
       );
     });
 }
@@ -41,7 +36,7 @@ async function serveLocally(settings: Settings, local: LocalPostgres): Promise<v
   };
   const watch = new Loop('Restarting the local database', WATCH_MS, revive, log);
   watch.start();
-  await serve(APP_NAMES, settings, local.url).finally(() => watch.stop());
+  await serve(BOTH_APPS, settings, local.url).finally(() => watch.stop());
 }
 
 function localAdminToken({ DATA_DIR, LOG_LEVEL }: Settings): string {

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { EXIT } from '#infra/app/run-main';
 import { count, number } from '#infra/numbers';
-import { type LedgerStatus, ShowStatus } from '#projector/status/show-status.query';
-import { run } from '../context.js';
-import { EXIT, type JsonOption, print, printTable, report } from '../output.js';
+import { type LedgerStatus, ShowStatus } from '#projector';
+import { run } from '../shared/context.js';
+import { type JsonOption, print, printTable, report } from '../shared/output.js';
 
 const VERDICTS = {
   ok: { exitCode: EXIT.done, headline: 'ok: checked against Paddle, and nothing is amiss.' },
@@ -35,6 +36,9 @@ function figuresOf(status: LedgerStatus): string[][] {
     'Events received': figure(status.events_received),
     'Events by state': breakdown(status.events),
     'Pending work': waiting(queued, oldest_pending_at),
+    'Upgrade under way':
+      status.outdated_events > 0 &&
+      `${figure(status.outdated_events)} of ${count(status.events_received, 'event')} left to refold`,
     'Last webhook accepted': moment(status.last_accepted_at),
     'Refused in 24 hours': breakdown(status.refusals),
     'Needs attention': breakdown(status.attention),

@@ -3,11 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
+import { serve } from '#infra/app/serve';
 import { loadSettings } from '#infra/load-settings';
 import type { Settings } from '#infra/settings';
-import { withDatabaseUrl } from '../context.js';
-import { print } from '../output.js';
-import { serve } from '../serve.js';
+import { BOTH_APPS } from '../shared/apps.js';
+import { withDatabaseUrl } from '../shared/context.js';
+import { print } from '../shared/output.js';
 import { Story } from './story.js';
 
 export async function runDemo(): Promise<void> {
@@ -22,7 +23,7 @@ export async function runDemo(): Promise<void> {
     print('Starting both apps on a throw-away database. No Paddle account is needed.');
     await withDatabaseUrl(settings, async (url) => {
       if (isInterrupted) return;
-      await serve(['webhook', 'projector'], settings, url, ([webhook, projector]) =>
+      await serve(BOTH_APPS, settings, url, ([webhook, projector]) =>
         story.tell(webhook!, projector!),
       );
     });

@@ -3,16 +3,12 @@ import type { RunningApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { count } from '#infra/numbers';
 import { Settings } from '#infra/settings';
-import type { Caller } from '#projector/admin/caller';
-import { Operations } from '#projector/admin/operations';
-import { ListAttention } from '#projector/attention/list-attention.query';
-import { MapPrice } from '#projector/catalog/map-price.command';
-import { Reconcile } from '#projector/reconciliation/reconcile.command';
+import { type Caller, ListAttention, MapPrice, Operations, Reconcile } from '#projector';
 import { serveApi, type SimulatedApi } from '#simulator/api';
 import { deliver } from '#simulator/deliver';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
-import { print } from '../output.js';
+import { print } from '../shared/output.js';
 
 const SUBSCRIPTIONS = 200;
 const CALLER: Caller = { actor: 'cli' };

@@ -1,7 +1,7 @@
-import { Grant } from '#projector/accounts/grant.command';
-import { Link } from '#projector/accounts/link.command';
+import { Grant } from '#projector/features/grants/grant.command';
+import { Link } from '#projector/features/links/link.command';
 import { update } from './events.js';
-import { CALLER } from './ledger.js';
+import { CALLER } from './open-ledger.js';
 
 export const tokenFor = async (ledger, account, resource = null) =>
   (await ledger.sql('SELECT paddle.checkout_token($1, $2) AS token', [account, resource]))[0].token;

@@ -3,7 +3,7 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { defer } from './clean-up.js';
-import { ADMIN_TOKEN } from './ledger.js';
+import { ADMIN_TOKEN } from './open-ledger.js';
 
 const OFFLINE = [
   '--disable-background-networking',

@@ -3,11 +3,10 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { defer, scratchFolder } from './clean-up.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-
 /** Starts the built command, in an empty folder and with no settings but these. */
-export function spawnCommand(args, variables) {
-  const child = spawn(process.execPath, [MAIN, ...args], {
+export function spawnCommand(args, variables, entry = 'cli/main.js') {
+  const main = fileURLToPath(new URL(`../../dist/${entry}`, import.meta.url));
+  const child = spawn(process.execPath, [main, ...args], {
     cwd: scratchFolder(),
     env: { PATH: process.env.PATH, TZ: process.env.TZ, ...variables },
   });

@@ -5,7 +5,7 @@ import process from 'node:process';
 // Jest does not transform this file's imports, so these come from the build.
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
-import { openLocalPostgres } from '#infra/local-postgres/local-postgres';
+import { openLocalPostgres } from '#local-postgres/local-postgres';
 
 /** Starts one PostgreSQL for the run, and migrates the template that tests clone. */
 export default async function setUp() {

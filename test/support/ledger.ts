@@ -1,38 +1,12 @@
 import { expect } from '@jest/globals';
-import { sign } from '#domain/signature';
-import { Database } from '#infra/database/database';
-import { openDatabase } from '#infra/database/open-database';
+import { sign } from '#domain/log/signature';
 import { loadSettings } from '#infra/load-settings';
-import { createLog } from '#infra/log';
-import { openOperations } from '#projector/open-operations';
 import { startProjector } from '#projector/projector-app';
 import { startWebhook } from '#webhook/webhook-app';
 import { defer } from './clean-up.js';
 import { runCommand } from './command.js';
-import { createDatabase } from './database.js';
 import { eventually } from './eventually.js';
-
-export const SECRET = 'pdl_ntfset_test+secret/1';
-export const ADMIN_TOKEN = 'admin-token-for-tests';
-export const SITE_TOKEN = 'site-token-for-tests';
-export const CALLER = { actor: 'cli' };
-
-export function variablesFor(url, overrides = {}) {
-  return {
-    DATABASE_URL: url,
-    PADDLE_ENVIRONMENT: 'sandbox',
-    PADDLE_WEBHOOK_SECRET: SECRET,
-    // Nothing listens here. A test that needs Paddle's API gives its own server's address.
-    PADDLE_API_URL: 'http://127.0.0.1:1',
-    HOST: '127.0.0.1',
-    PORT: '0',
-    ADMIN_PORT: '0',
-    LOG_LEVEL: 'silent',
-    ADMIN_TOKEN,
-    SITE_TOKEN,
-    ...overrides,
-  };
-}
+import { ADMIN_TOKEN, delivering, openLedger, SECRET } from './open-ledger.js';
 
 /** Starts one app in this process. It is stopped when the test ends, or by its own `stop`. */
 export async function startTestApp(name, variables) {
@@ -60,26 +34,10 @@ export async function post(webhook, payload, { secret = SECRET, skew = 0, header
   return { code: response.status, ...(await response.json()) };
 }
 
-/** The whole service on a database of its own, with `pri_p` mapped to the plan `pro`. */
-export async function startLedger(options = {}) {
-  const {
-    catalog = { pri_p: 'pro' },
-    projectors: projectorCount = 1,
-    settings: overrides,
-  } = options;
-  const url = options.url ?? (await createDatabase());
-  const variables = variablesFor(url, overrides);
-  const settings = loadSettings(variables);
-
-  const database = new Database(url);
-  defer(() => database.close());
-  await openDatabase(database, null);
-  const sql = (text, values?) => database.query(text, values);
-  for (const entry of Object.entries(catalog)) {
-    await sql('INSERT INTO paddle.catalog VALUES ($1, $2)', entry);
-  }
-
-  const operations = await openOperations({ settings, database, log: createLog('cli', 'silent') });
+/** The whole service: `openLedger`, with both apps running and events posted to the webhook. */
+export async function startLedger({ projectors: projectorCount = 1, ...options } = {}) {
+  const ledger = await openLedger(options);
+  const { variables, sql } = ledger;
   const webhook = await startTestApp('webhook', variables);
   const projectors = [];
   while (projectors.length < projectorCount) {
@@ -96,21 +54,10 @@ export async function startLedger(options = {}) {
   };
 
   return {
-    url,
-    variables,
-    database,
+    ...ledger,
+    ...delivering(send, settled),
     webhook,
     projectors,
-    sql,
-    settled,
-    /** Posts events one by one. */
-    send,
-    /** Posts events one by one, and waits until each is projected before the next. */
-    async deliver(...events) {
-      for (const event of events) await send(event).then(settled);
-    },
-    /** Runs a command or query as the CLI would, in this process. */
-    run: (operation) => operations.run(operation),
     /** Runs the built command. */
     cli: (...args) => runCommand(args, variables),
     /** Calls a route under /api/v1. Gives `{ code, type, body }`. */
@@ -126,15 +73,5 @@ export async function startLedger(options = {}) {
       const type = response.headers.get('content-type');
       return { code: response.status, type, body: await response.json() };
     },
-    subscription: async (id = 'sub_1') =>
-      (await sql('SELECT * FROM paddle.subscriptions WHERE subscription_id = $1', [id]))[0],
-    stateOf: async ({ event_id }) =>
-      (await sql('SELECT state FROM paddle.event_states WHERE event_id = $1', [event_id]))[0]
-        ?.state,
-    /** The attention list, as "kind subject" lines. */
-    attention: async () =>
-      (await sql('SELECT kind, subject FROM paddle.attention ORDER BY 1, 2')).map(
-        ({ kind, subject }) => `${kind} ${subject}`,
-      ),
   };
 }

@@ -1,6 +1,6 @@
 import { expect } from '@jest/globals';
 import { deliver } from '#simulator/deliver';
-import { SECRET } from './ledger.js';
+import { SECRET } from './open-ledger.js';
 
 /** Delivers events as Paddle does, and expects each to be acknowledged in the end. */
 export async function deliverAll(webhook, events, options = {}) {

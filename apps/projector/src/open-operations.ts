@@ -1,11 +1,11 @@
 import { NestFactory } from '@nestjs/core';
 import { type Infra, InfraModule } from '#infra/app/infra.module';
-import { Operations } from './admin/operations.js';
-import { OperationsModule } from './operations.module.js';
+import { FeaturesModule } from './features/features.module.js';
+import { Operations } from './operation/operations.js';
 
-/** The admin's operations on an open database, with no server and no background work. */
+/** The admin's operations on an open database that knows `ENTITIES`, with no server and no background work. */
 export async function openOperations(infra: Infra): Promise<Operations> {
-  const root = InfraModule.around(OperationsModule, infra);
+  const root = InfraModule.around(FeaturesModule, infra);
   const context = await NestFactory.createApplicationContext(root, {
     logger: ['error'],
     abortOnError: false,

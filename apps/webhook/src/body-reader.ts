@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
-import type { Refusal } from '#domain/delivery';
-import { readSignature } from '#domain/signature';
+import type { Refusal } from '#domain/log/delivery';
+import { readSignature } from '#domain/log/signature';
 
 interface Upload {
   bytes: number;

@@ -3,7 +3,7 @@ import {
   type OnApplicationBootstrap,
   type OnApplicationShutdown,
 } from '@nestjs/common';
-import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
+import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/log/delivery';
 import { Chores } from '#infra/app/chores';
 import { Database } from '#infra/database/database';
 import { Log } from '#infra/log';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Counter, Histogram, Registry } from 'prom-client';
-import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
+import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/log/delivery';
 import type { Metrics } from '#infra/app/metrics.controller';
 
 /** This process's deliveries. They are kept in memory, so an outage of the database shows here. */

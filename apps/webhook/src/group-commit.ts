@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { appendEvents, type NewEvent } from '#infra/append-events';
+import { appendEvents, type NewEvent } from '#infra/database/append-events';
 import { Database } from '#infra/database/database';
 import { DatabaseUnavailable } from '#infra/database/faults';
 import { messageOf } from '#infra/errors';

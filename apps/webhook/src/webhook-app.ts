@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { REFUSALS } from '#domain/log/delivery';
 import { HealthController } from '#infra/app/health.controller';
 import { Metrics, MetricsController } from '#infra/app/metrics.controller';
 import { Readiness } from '#infra/app/readiness';
@@ -6,7 +7,6 @@ import { type RunningApp, startApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { createLog, Log } from '#infra/log';
 import { Settings } from '#infra/settings';
-import { REFUSALS } from '#domain/delivery';
 import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
@@ -47,6 +47,6 @@ export function startWebhook(settings: Settings, databaseUrl: string): Promise<R
   }
   return startApp(
     { module: WebhookModule, address: ['HOST', 'PORT'] },
-    { settings, log, database: new Database(databaseUrl, POOL_SIZE) },
+    { settings, log, database: new Database(databaseUrl, { poolSize: POOL_SIZE }) },
   );
 }

@@ -1,9 +1,9 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
-import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/delivery';
-import { readEnvelope } from '#domain/envelope';
-import { signatureFault } from '#domain/signature';
+import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/log/delivery';
+import { readEnvelope } from '#domain/log/envelope';
+import { signatureFault } from '#domain/log/signature';
 import { Settings } from '#infra/settings';
 import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';

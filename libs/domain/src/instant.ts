@@ -6,16 +6,11 @@ export type Instant = string;
 
 const RFC_3339 =
   /^(\d{4})-(\d\d)-(\d\d)[Tt ]((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.(\d+))?(?:[Zz]|([+-]\d\d)(?::(\d\d))?)$/;
-/** Most times are this plain, and need only their fraction padded. */
-const PLAIN =
-  /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{1,6}Z$/;
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /** Reads an RFC 3339 timestamp, or PostgreSQL's spelling of one. Anything else gives null. */
 export function parseInstant(text: unknown): Instant | null {
   if (typeof text !== 'string') return null;
-  if (PLAIN.test(text)) return `${text.slice(0, -1).padEnd(26, '0')}Z`;
-
   const match = RFC_3339.exec(text);
   if (!match) return null;
   const [, year, month, day, time, fraction = '', offsetHours, offsetMinutes = '00'] = match;

@@ -1,5 +1,19 @@
-/** A failure that the user can mend. Its message says what is wrong and what to do next. */
-export class UserError extends Error {}
+/** Why something was refused, as data. By its code each interface adds its own advice. */
+export interface Grounds {
+  code: string;
+  params: object;
+}
+
+/** A failure that the user can mend. Its message holds in every interface. */
+export class UserError extends Error {
+  readonly grounds?: Grounds;
+
+  constructor(message: string, options: ErrorOptions & Partial<Grounds> = {}) {
+    super(message, options);
+    const { code, params = {} } = options;
+    if (code) this.grounds = { code, params };
+  }
+}
 
 /** The input itself is wrong. Nothing was changed. */
 export class InvalidInput extends UserError {}
@@ -10,9 +24,10 @@ export class NotFound extends UserError {}
 export class Refused extends UserError {
   constructor(
     message: string,
+    grounds: Grounds,
     readonly report?: object,
   ) {
-    super(message);
+    super(message, grounds);
   }
 }
 

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { Transform, Type } from 'class-transformer';
 import { ArrayNotEmpty, IsIn, IsOptional, Matches, ValidateBy } from 'class-validator';
 import envPaths from 'env-paths';
-import { type Environment, ENVIRONMENTS } from '#domain/envelope';
+import { type Environment, ENVIRONMENTS } from '#domain/log/envelope';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 const lowerCase = Transform(({ value }) => String(value).toLowerCase());

@@ -8,6 +8,7 @@ const MAX_DEPTH = 8;
 
 /** The input as an instance of its class, or an `InvalidInput` that names every wrong field. */
 export function validate<T extends object>(shape: new () => T, input: unknown): T {
+  if (input instanceof shape) return input;
   if (!isObject(input)) throw new InvalidInput('The input must be a JSON object.');
   if (isDeeper(input, MAX_DEPTH)) {
     throw new InvalidInput(`The input is nested deeper than ${MAX_DEPTH} levels.`);

@@ -1,6 +1,6 @@
 import { Agent, request } from 'node:http';
 import pRetry from 'p-retry';
-import { sign } from '#domain/signature';
+import { sign } from '#domain/log/signature';
 import { type Mishaps, withMishaps } from './mishaps.js';
 import type { Envelope } from './payloads.js';
 

@@ -1,4 +1,6 @@
-import type { AttentionKind } from '../attention/list-attention.query.js';
+import type { Wording } from '#domain/finding';
+import { count } from '#infra/numbers';
+import type { AttentionCodes, AttentionKind } from '../features/attention/attention-item.js';
 
 interface Cause {
   title: string;
@@ -46,4 +48,21 @@ export const CAUSES: Record<AttentionKind, Cause> = {
     advice: 'Your site cannot tell whose these are.',
     remedy: 'link',
   },
+};
+
+const returned = ({ type, action, transaction_id }: AttentionCodes['refund']): string =>
+  `A ${[type, action].join(' ').trim().replaceAll('_', ' ')} of ${transaction_id ?? 'a payment'} was approved.`;
+
+/** What each item says of itself, under its kind's title and advice. */
+export const ITEM_WORDS: Wording<AttentionCodes> = {
+  unmapped_price: ({ waiting }) => `${count(waiting, 'subscription')} waiting`,
+  failed_event: ({ problem }) => problem,
+  link_conflict: ({ event_id }) => `Event ${event_id} carries another checkout token.`,
+  invalid_token: ({ event_id }) =>
+    `Event ${event_id} carries a checkout token that was never issued.`,
+  chargeback: returned,
+  refund: returned,
+  overdue: () => 'Its period or scheduled change ended over a day ago, with no word since.',
+  unlinked: ({ status, customer_id }) =>
+    `It is ${status.replace('_', ' ')}, and its customer is ${customer_id}.`,
 };

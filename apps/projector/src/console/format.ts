@@ -1,4 +1,6 @@
-import { type Instant, parseInstant } from '#domain/instant';
+import type { Instant } from '#domain/instant';
+
+export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'neutral';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 const RELATIVE = new Intl.RelativeTimeFormat('en');
@@ -17,13 +19,6 @@ export function words(name: string): string {
 
 export const day = (at: Instant): string => DAY.format(new Date(at));
 export const dayAndTime = (at: Instant): string => `${day(at)}, ${at.slice(11, 19)}`;
-
-/** The same text, with each instant in it written as the console writes times. */
-export function withReadableTimes(text: string): string {
-  return text.replace(/\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}Z/g, (at) =>
-    parseInstant(at) ? dayAndTime(at) : at,
-  );
-}
 
 export function ago(at: Instant, now = Date.now()): string {
   const seconds = (Date.parse(at) - now) / 1000;

@@ -17,3 +17,14 @@ export const accessPath = (id: string, kind: 'customer' | 'account'): string =>
 export function localPath(path: unknown): string {
   return typeof path === 'string' && /^\/(?![/\\])[!-~]*$/.test(path) ? path : '/';
 }
+
+export const SECTIONS = {
+  Overview: '/overview',
+  'Needs attention': '/attention',
+  Events: '/events',
+  Subscriptions: '/subscriptions',
+  Catalog: '/catalog',
+  Maintenance: '/maintenance',
+  Setup: '/setup',
+};
+export type Section = keyof typeof SECTIONS;

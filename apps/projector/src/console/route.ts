@@ -1,7 +1,7 @@
 import type { Settings } from '#infra/settings';
-import type { Operations } from '../admin/operations.js';
+import type { Operations } from '../operation/operations.js';
 import type { Answer } from './answer.js';
-import type { Jobs } from './jobs/jobs.js';
+import type { Jobs } from './jobs.js';
 import type { Fields } from './paths.js';
 
 export interface Visit {
@@ -12,6 +12,8 @@ export interface Visit {
   run: Operations['run'];
   jobs: Jobs;
   settings: Settings;
+  /** What a destination at Paddle must subscribe to. Any other type is only logged. */
+  eventTypes: readonly string[];
 }
 
 export interface Route {

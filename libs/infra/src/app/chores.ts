@@ -3,7 +3,10 @@ import { Database } from '../database/database.js';
 import { Log } from '../log.js';
 import { Loop, type Round } from '../loop.js';
 
-/** An app's background work. It waits for the database to open, and ends before the app does. */
+/**
+ * An app's background work. It waits for the database to open, and ends before the app does.
+ * A command loads the same modules, and never starts it.
+ */
 @Injectable()
 export class Chores implements OnModuleDestroy {
   private readonly loops: Loop[] = [];
@@ -17,8 +20,11 @@ export class Chores implements OnModuleDestroy {
     const whenOpen: Round = async (stopping) => this.database.isOpen && round(stopping);
     const loop = new Loop(name, intervalMs, whenOpen, this.log);
     this.loops.push(loop);
-    loop.start();
     return loop;
+  }
+
+  start(): void {
+    for (const loop of this.loops) loop.start();
   }
 
   async onModuleDestroy(): Promise<void> {

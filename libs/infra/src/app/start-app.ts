@@ -6,6 +6,7 @@ import type { Database } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/faults.js';
 import { openDatabase } from '../database/open-database.js';
 import { messageOf, UserError } from '../errors.js';
+import { Chores } from './chores.js';
 import { type Infra, InfraModule } from './infra.module.js';
 import { limitConnections } from './limit-connections.js';
 
@@ -59,6 +60,7 @@ export async function startApp(definition: AppDefinition, infra: Infra): Promise
 
     const [host, port] = definition.address;
     await app.init();
+    app.get(Chores).start();
     await app.listen(settings[port], settings[host]).catch((error: unknown) => {
       throw new UserError(`Cannot listen: ${messageOf(error)}. Check ${host} and ${port}.`);
     });

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { QueryFailedError, type QueryRunner, type Repository } from 'typeorm';
 import { cancel } from './cancel.js';
 import { classify, DatabaseUnavailable, isOutage } from './faults.js';
 
@@ -7,13 +8,38 @@ export interface Sql {
   query<Row extends object = object>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
+/** The same, with TypeORM's entities too. */
+export interface Store extends Sql {
+  with<Entity extends object, T>(
+    entity: new () => Entity,
+    work: (repository: Repository<Entity>) => Promise<T>,
+  ): Promise<T>;
+}
+
 /** One connection, on loan from the pool. */
-export class Connection implements Sql {
+export class Connection implements Store {
   /** True once it must not go back to the pool. */
   isBroken = false;
   private abandoning?: Promise<void>;
 
-  constructor(readonly client: pg.Client) {}
+  constructor(
+    readonly client: pg.Client,
+    private readonly runner: QueryRunner,
+  ) {
+    // Transactions are ours. If TypeORM began one of its own, its COMMIT would end ours too.
+    Object.assign(runner, { isTransactionActive: true });
+  }
+
+  async with<Entity extends object, T>(
+    entity: new () => Entity,
+    work: (repository: Repository<Entity>) => Promise<T>,
+  ): Promise<T> {
+    try {
+      return await work(this.runner.manager.getRepository(entity));
+    } catch (error) {
+      throw error instanceof QueryFailedError ? this.fault(error.driverError) : error;
+    }
+  }
 
   async query<Row extends object = object>(text: string, values?: unknown[]): Promise<Row[]> {
     if (this.abandoning) throw new DatabaseUnavailable('the connection was given up');

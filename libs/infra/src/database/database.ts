@@ -1,9 +1,9 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
-import { DataSource } from 'typeorm';
+import { DataSource, type Repository } from 'typeorm';
 import { parseInstant } from '#domain/instant';
 import { MIGRATIONS } from '#migrations';
-import { Connection, type Sql } from './connection.js';
+import { Connection, type Store } from './connection.js';
 import { DatabaseUnavailable } from './faults.js';
 
 export interface Limits {
@@ -16,6 +16,11 @@ export interface TransactionOptions extends Limits {
   isReadOnly?: boolean;
   /** Finds every row by its key, so stale statistics must not tempt the planner into a scan. */
   isByKey?: boolean;
+}
+
+interface PoolOptions {
+  poolSize?: number;
+  entities?: (new () => object)[];
 }
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -33,7 +38,7 @@ types.setTypeParser(pg.types.builtins.INT8, Number);
  * The pool. It keeps no session state that PgBouncer would lose, and trusts none of the defaults
  * of a database that may be the site's own.
  */
-export class Database implements Sql {
+export class Database implements Store {
   readonly dataSource: DataSource;
   /** Set by `openDatabase`. Until then the schema may be missing, and every query is refused. */
   isOpen = false;
@@ -43,13 +48,14 @@ export class Database implements Sql {
 
   constructor(
     readonly url: string,
-    poolSize = 10,
+    { poolSize = 10, entities }: PoolOptions = {},
   ) {
     this.dataSource = new DataSource({
       type: 'postgres',
       driver: pg,
       url,
       schema: 'paddle',
+      entities,
       migrations: MIGRATIONS,
       applicationName: 'paddle-ledger',
       installExtensions: false,
@@ -67,6 +73,13 @@ export class Database implements Sql {
 
   query<Row extends object = object>(text: string, values?: unknown[]): Promise<Row[]> {
     return this.withConnection((connection) => connection.query<Row>(text, values));
+  }
+
+  with<Entity extends object, T>(
+    entity: new () => Entity,
+    work: (repository: Repository<Entity>) => Promise<T>,
+  ): Promise<T> {
+    return this.transaction((tx) => tx.with(entity, work));
   }
 
   transaction<T>(
@@ -96,7 +109,7 @@ export class Database implements Sql {
       throw new DatabaseUnavailable(error);
     })) as pg.Client;
 
-    const connection = new Connection(client);
+    const connection = new Connection(client, runner);
     this.loans.add(connection);
     const giveBack = (): Promise<void> => {
       this.loans.delete(connection);

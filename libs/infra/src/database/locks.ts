@@ -6,6 +6,8 @@ const BASE = 0x70_61_64_00;
 /** Every lock lasts one transaction. Take them in this order. */
 export const LOCKS = {
   migration: BASE,
+  /** Held by the one projector that is at a step of an upgrade. */
+  upgrade: BASE + 5,
   /** Exclusive while the catalog changes, shared while anything is folded. */
   catalog: BASE + 1,
   entity: BASE + 2,
@@ -15,4 +17,11 @@ export const LOCKS = {
 
 export async function lock(tx: Sql, name: keyof typeof LOCKS): Promise<void> {
   await tx.query('SELECT pg_advisory_xact_lock($1, 0)', [LOCKS[name]]);
+}
+
+/** Takes the lock if it is free, and tells whether it was. */
+export async function tryLock(tx: Sql, name: keyof typeof LOCKS): Promise<boolean> {
+  return (
+    (await tx.query('SELECT WHERE pg_try_advisory_xact_lock($1, 0)', [LOCKS[name]])).length > 0
+  );
 }

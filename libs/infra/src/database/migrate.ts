@@ -16,6 +16,8 @@ export async function migrate(dataSource: DataSource): Promise<string[]> {
   return dataSource.transaction('READ COMMITTED', async (tx) => {
     await tx.query('SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0');
     await lock(tx, 'migration');
+    // Running projectors finish their batches and wait, so no table lock of ours deadlocks with them.
+    await lock(tx, 'catalog');
     await prepareSchema(tx);
     const executor = new MigrationExecutor(dataSource, tx.queryRunner);
     return (await executor.executePendingMigrations()).map((migration) => migration.name);

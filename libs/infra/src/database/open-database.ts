@@ -1,5 +1,5 @@
 import { QueryFailedError } from 'typeorm';
-import type { Environment } from '#domain/envelope';
+import type { Environment } from '#domain/log/envelope';
 import { UserError } from '../errors.js';
 import type { Sql } from './connection.js';
 import type { Database } from './database.js';

@@ -1,15 +1,20 @@
-/** Each column's SQL type. For `jsonb`, a string is taken to be JSON text already. */
-export type Columns = Readonly<Record<string, string>>;
+export type ColumnOf<Row> = keyof Row & string;
+
+/** For `jsonb`, a string is taken to be JSON text already. */
+type SqlType = 'text' | 'text[]' | 'boolean' | 'integer' | 'bigint' | 'timestamptz' | 'jsonb';
+
+/** The SQL type of each field of a row, and of no other. */
+export type Columns<Row> = Readonly<Record<ColumnOf<Row>, SqlType>>;
 
 /**
  * A query that gives these rows, and its parameters `$1` to `$n`: one binary array per column.
  * Neither side escapes or scans anything, so PostgreSQL reads it in half the time of JSON.
  */
-export function recordset(
-  columns: Columns,
-  rows: readonly object[],
+export function recordset<Row extends object>(
+  columns: Columns<Row>,
+  rows: readonly Row[],
 ): { select: string; values: Buffer[] } {
-  const entries = Object.entries(columns);
+  const entries = Object.entries<SqlType>(columns);
   const casts = entries.map(([name, type]) => `${name}::${type} AS ${name}`);
   const arrays = entries.map((_, index) => `$${index + 1}::text[]`);
   return {

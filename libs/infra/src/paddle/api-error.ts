@@ -1,5 +1,5 @@
 import type { RequestError } from 'got';
-import type { Environment } from '#domain/envelope';
+import type { Environment } from '#domain/log/envelope';
 import { UserError } from '../errors.js';
 
 /** Paddle could not be asked. It never has a `cause`, since the HTTP client's errors hold the key. */

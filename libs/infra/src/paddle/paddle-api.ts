@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import got, { type Got, HTTPError, RequestError } from 'got';
-import type { Environment } from '#domain/envelope';
-import { STATUSES } from '#domain/subscription';
+import type { Environment } from '#domain/log/envelope';
+import { STATUSES } from '#domain/subscription/subscription';
 import { checkKeyEnvironment, type Endpoint, explain, PaddleApiError } from './api-error.js';
 import { type Page, readPage } from './page.js';
 import { withoutField } from './raw-json.js';

@@ -1,12 +1,12 @@
-import { Grant } from '../../accounts/grant.command.js';
-import { Link } from '../../accounts/link.command.js';
-import { Revoke } from '../../accounts/revoke.command.js';
-import { Unlink } from '../../accounts/unlink.command.js';
-import { setAsideWarning } from '../../admin/stored.js';
+import { Grant } from '../../features/grants/grant.command.js';
+import { Revoke } from '../../features/grants/revoke.command.js';
+import { Link } from '../../features/links/link.command.js';
+import { Unlink } from '../../features/links/unlink.command.js';
+import { CONSOLE_CALLER } from '../../operation/caller.js';
+import { setAsideWarning } from '../../operation/refold-report.js';
+import { Redirect } from '../answer.js';
 import { day } from '../format.js';
 import { accessPath } from '../paths.js';
-import { CONSOLE_CALLER } from '../../admin/caller.js';
-import { Redirect } from '../answer.js';
 import { action } from '../route.js';
 
 export const link = action('/link', async ({ input, back, run }) => {

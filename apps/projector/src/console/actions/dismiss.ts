@@ -1,5 +1,5 @@
-import { Dismiss } from '../../attention/dismiss.command.js';
-import { CONSOLE_CALLER } from '../../admin/caller.js';
+import { Dismiss } from '../../features/attention/dismiss.command.js';
+import { CONSOLE_CALLER } from '../../operation/caller.js';
 import { Redirect } from '../answer.js';
 import { action } from '../route.js';
 

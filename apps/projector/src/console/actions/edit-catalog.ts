@@ -1,8 +1,8 @@
 import { count } from '#infra/numbers';
-import type { CatalogReport } from '../../catalog/catalog-editor.js';
-import { MapPrice } from '../../catalog/map-price.command.js';
-import { UnmapPrice } from '../../catalog/unmap-price.command.js';
-import { type Outcome, storedOutcome, summarize } from '../jobs/outcome.js';
+import type { CatalogReport } from '../../features/catalog/catalog-report.js';
+import { MapPrice } from '../../features/catalog/map-price.command.js';
+import { UnmapPrice } from '../../features/catalog/unmap-price.command.js';
+import { type JobResult, summarize, withSetAside } from '../job-result.js';
 import { action, type Route } from '../route.js';
 
 export const mapPrice = edit('/catalog/map', MapPrice, 'Map to a plan', 'Map and replay');
@@ -22,21 +22,21 @@ function edit(
   return action(to, ({ input, back, run, jobs }) =>
     jobs.start({ title, under: 'Catalog', back }, async (caller) => {
       const report = await run(new Edit(input, caller));
-      const outcome = storedOutcome(report, outcomeOf(report));
-      if (!report.dry_run || report.edits.length + report.subscriptions === 0) return outcome;
+      const result = withSetAside(report, resultOf(report));
+      if (!report.dry_run || report.edits.length + report.subscriptions === 0) return result;
       const fields = { paddle_id: input.paddle_id, plan: input.plan };
-      return { ...outcome, confirm: { label, to, fields, needsForce: report.needs_force } };
+      return { ...result, confirm: { label, to, fields, needsForce: report.needs_force } };
     }),
   );
 }
 
-function outcomeOf(report: CatalogReport): Outcome {
+function resultOf(report: CatalogReport): JobResult {
   const {
     dry_run,
     edits: [edit],
     needs_force,
   } = report;
-  const shifts = summarize(report.shifts);
+  const diffs = summarize(report.shifts);
   const subscriptions = count(report.subscriptions, 'subscription');
   const change = edit
     ? `${edit.paddle_id} goes from ${named(edit.from)} to ${named(edit.to)}.`
@@ -46,11 +46,11 @@ function outcomeOf(report: CatalogReport): Outcome {
       tone: 'good',
       headline: 'The catalog is saved',
       detail: `${change} Replayed ${subscriptions}.`,
-      shifts,
+      diffs,
     };
   }
   const held =
-    shifts.losing > 0 && !needs_force
+    diffs.losing > 0 && !needs_force
       ? ' The plans lost were only held while a price had no plan.'
       : '';
   return {
@@ -59,7 +59,7 @@ function outcomeOf(report: CatalogReport): Outcome {
       ? 'This would take a plan from paying customers, or leave it only held'
       : 'Check this before you save it',
     detail: `${change} That replays ${subscriptions}.${held} Nothing has changed yet.`,
-    shifts,
+    diffs,
   };
 }
 

@@ -1,6 +1,6 @@
 import { count, number } from '#infra/numbers';
-import { Reconcile } from '../../reconciliation/reconcile.command.js';
-import { summarize } from '../jobs/outcome.js';
+import { Reconcile } from '../../features/reconciliation/reconcile.command.js';
+import { summarize } from '../job-result.js';
 import { action } from '../route.js';
 
 export const reconcile = action('/reconcile', ({ input, back, run, jobs }) =>
@@ -20,7 +20,7 @@ export const reconcile = action('/reconcile', ({ input, back, run, jobs }) =>
       detail:
         `Paddle listed ${count(events_listed, 'event')}. Missing from the log: ${number(events_missed)}. ` +
         `Subscriptions repaired: ${number(repaired)}.`,
-      shifts: summarize(shifts),
+      diffs: summarize(shifts),
     };
   }),
 );

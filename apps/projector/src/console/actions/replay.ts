@@ -1,6 +1,6 @@
 import { count, number } from '#infra/numbers';
-import { Replay } from '../../projection/replay.command.js';
-import { storedOutcome, summarize } from '../jobs/outcome.js';
+import { Replay } from '../../features/replay/replay.command.js';
+import { summarize, withSetAside } from '../job-result.js';
 import { action } from '../route.js';
 
 export const replay = action('/replay', ({ input: { event_id, ...input }, back, run, jobs }) =>
@@ -9,14 +9,14 @@ export const replay = action('/replay', ({ input: { event_id, ...input }, back, 
     const replayed = await run(new Replay({ ...input, event_ids }, caller));
     const { events, states, shifts } = replayed;
     const tally = Object.entries(states).map(([state, total]) => `${number(total)} ${state}`);
-    return storedOutcome(replayed, {
+    return withSetAside(replayed, {
       tone: states.failed || states.unmapped ? 'warn' : 'good',
       headline: `Replayed ${count(events, 'event')}`,
       detail:
         events > 0
           ? `An event is replayed with its subscription's whole history. Now: ${tally.join(', ')}.`
           : 'No event is in that state.',
-      shifts: summarize(shifts),
+      diffs: summarize(shifts),
     });
   }),
 );

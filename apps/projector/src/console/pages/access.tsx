@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
-import { ShowCatalog } from '../../catalog/show-catalog.query.js';
-import { Explain } from '../../explain/explain.query.js';
-import type { ExplainedGrant } from '../../explain/explanation.js';
-import { ListSubscriptions } from '../../subscriptions/list-subscriptions.query.js';
+import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
+import { Explain } from '../../features/explain/explain.query.js';
+import type { ExplainedGrant } from '../../features/explain/explanation.js';
+import { ListSubscriptions } from '../../features/subscriptions/list-subscriptions.query.js';
+import { Redirect } from '../answer.js';
 import { words } from '../format.js';
 import { AccessVerdict } from '../parts/access-verdict.js';
 import { GrantDialog, RevokeButton } from '../parts/account-forms.js';
@@ -13,7 +14,6 @@ import { SubscriptionTable } from '../parts/subscription-table.js';
 import { PAGE_SIZE, Pager, Table } from '../parts/table.js';
 import { None, Plans, Time } from '../parts/values.js';
 import { subscriptionPath } from '../paths.js';
-import { Redirect } from '../answer.js';
 import { page } from '../route.js';
 
 /** A customer or an account. */

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { DescribePrice } from '../../attention/describe-price.query.js';
 import {
   ATTENTION_KINDS,
   type AttentionItem,
   type AttentionKind,
-  ListAttention,
-} from '../../attention/list-attention.query.js';
-import { ShowCatalog } from '../../catalog/show-catalog.query.js';
+} from '../../features/attention/attention-item.js';
+import { DescribePrice } from '../../features/attention/describe-price.query.js';
+import { ListAttention } from '../../features/attention/list-attention.query.js';
+import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
 import { CAUSES } from '../causes.js';
 import { OtherItem, UnmappedPrice } from '../parts/attention-items.js';
 import { Card, Empty } from '../parts/blocks.js';

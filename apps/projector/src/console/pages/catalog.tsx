@@ -1,4 +1,4 @@
-import { ShowCatalog } from '../../catalog/show-catalog.query.js';
+import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { Field, Form, PlanField, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';

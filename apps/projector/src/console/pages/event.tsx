@@ -1,10 +1,10 @@
-import { ShowEvent } from '../../events/show-event.query.js';
+import { ShowEvent } from '../../features/events/show-event.query.js';
+import { indentJson } from '../indent-json.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { State, SubscriptionLink, Time } from '../parts/values.js';
 import { eventPath, pathWith } from '../paths.js';
-import { indentJson } from '../indent-json.js';
 import { page } from '../route.js';
 
 const SOURCES = {

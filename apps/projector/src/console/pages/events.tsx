@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import { EVENT_STATES } from '#domain/outcome';
-import { ListEvents } from '../../events/list-events.query.js';
-import { EVENT_TYPES } from '../event-types.js';
+import { EVENT_STATES } from '#domain/log/outcome';
+import { ListEvents } from '../../features/events/list-events.query.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { Choice, Field, Filters, Hidden, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
@@ -10,7 +9,7 @@ import { EventLink, State, SubscriptionLink, Time } from '../parts/values.js';
 import type { Fields } from '../paths.js';
 import { page } from '../route.js';
 
-export const eventsPage = page('/events', async ({ input, run }) => {
+export const eventsPage = page('/events', async ({ input, run, eventTypes }) => {
   const range = { since: inUtc(input.since), until: inUtc(input.until) };
   const { data, next } = await run(new ListEvents({ limit: PAGE_SIZE, ...input, ...range }));
   const isFiltered = Object.keys(input).length > 0;
@@ -24,6 +23,7 @@ export const eventsPage = page('/events', async ({ input, run }) => {
   return (
     <Page title="Events" lead={lead}>
       <EventFilters input={input} isSet={isFiltered} />
+      <Suggestions id="types" of={eventTypes} />
       <Card>
         <Table
           rows={data}
@@ -70,7 +70,7 @@ function EventFilters({ input, isSet }: { input: Fields; isSet: boolean }): VNod
       <Field label="Before (UTC)">
         <input type="datetime-local" name="until" value={input.until} />
       </Field>
-      <Suggestions id="types" of={EVENT_TYPES} />
+
       <Hidden fields={{ subscription: input.subscription }} />
     </Filters>
   );

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { parseInstant } from '#domain/instant';
 import { isObject } from '#domain/json';
-import { ListActions } from '../../admin/list-actions.query.js';
-import { withReadableTimes, words } from '../format.js';
-import { jobPath } from '../jobs/jobs.js';
+import { ListActions } from '../../features/actions/list-actions.query.js';
+import { dayAndTime, words } from '../format.js';
+import { jobPath } from '../jobs.js';
 import { Card, Empty, Notice } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
@@ -75,7 +76,7 @@ function Detail({ of }: { of: unknown }): VNode {
       </>
     );
   }
-  if (!isObject(of)) return <>{withReadableTimes(String(of))} </>;
+  if (!isObject(of)) return <>{parseInstant(of) === of ? dayAndTime(String(of)) : String(of)} </>;
   const given = Object.entries(of).filter(
     ([, value]) =>
       value !== null && value !== false && !(Array.isArray(value) && value.length === 0),

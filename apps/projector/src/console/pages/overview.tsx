@@ -1,28 +1,19 @@
 import type { VNode } from 'preact';
 import { count, number } from '#infra/numbers';
-import { ATTENTION_KINDS } from '../../attention/list-attention.query.js';
-import { ListEvents } from '../../events/list-events.query.js';
-import { type Activity, ShowActivity } from '../../status/show-activity.query.js';
-import { type LedgerStatus, ShowStatus } from '../../status/show-status.query.js';
-import { CAUSES } from '../causes.js';
+import { ListEvents } from '../../features/events/list-events.query.js';
+import type { LedgerStatus } from '../../features/status/ledger-status.js';
+import { type Activity, ShowActivity } from '../../features/status/show-activity.query.js';
+import { ShowStatus } from '../../features/status/show-status.query.js';
+import { Redirect } from '../answer.js';
 import { day, words } from '../format.js';
-import { Card, Empty, Facts, Verdict } from '../parts/blocks.js';
+import { Card, Empty, Facts } from '../parts/blocks.js';
 import { DeliveryChart, Shares } from '../parts/charts.js';
 import { Page } from '../parts/page.js';
 import { ReconcileButton } from '../parts/reconcile-button.js';
+import { StatusVerdict } from '../parts/status-verdict.js';
 import { Ago } from '../parts/values.js';
 import { pathWith } from '../paths.js';
-import { Redirect } from '../answer.js';
 import { page } from '../route.js';
-
-const VERDICTS = {
-  ok: { tone: 'good', title: 'All is well' },
-  attention: { tone: 'warn', title: 'Something needs your attention' },
-  unverified: { tone: 'info', title: 'Nothing looks wrong, but Paddle has not confirmed it' },
-} as const;
-
-/** The page has buttons for what a terminal is told to run. */
-const TERMINAL_ADVICE = / Run "paddle-ledger [^"]+"\.$/;
 
 export const firstPage = page('/', async ({ run }) => {
   const { data } = await run(new ListEvents({ limit: 1 }));
@@ -61,33 +52,6 @@ export const overviewPage = page('/overview', async ({ run, settings }) => {
     </Page>
   );
 });
-
-function StatusVerdict({ verdict, reasons, attention }: LedgerStatus): VNode {
-  const kinds = ATTENTION_KINDS.filter((kind) => attention[kind]);
-  // The links below stand in for the attention list's reason, which is always the first.
-  const others = reasons
-    .slice(kinds.length > 0 ? 1 : 0)
-    .map((reason) => reason.replace(TERMINAL_ADVICE, ''));
-  return (
-    <Verdict {...VERDICTS[verdict]}>
-      {verdict === 'ok' && (
-        <p>Nothing is waiting, and a check against Paddle passed within the hour.</p>
-      )}
-      {others.map((reason) => (
-        <p>{reason}</p>
-      ))}
-      {kinds.length > 0 && (
-        <div class="row">
-          {kinds.map((kind) => (
-            <a class="button" href={pathWith('/attention', { kind })}>
-              {CAUSES[kind].title} <span class="badge warn">{number(attention[kind] ?? 0)}</span>
-            </a>
-          ))}
-        </div>
-      )}
-    </Verdict>
-  );
-}
 
 function SubscriptionShares({ by_status, by_plan }: Activity): VNode {
   const statuses = by_status.map(({ status, count }) => ({

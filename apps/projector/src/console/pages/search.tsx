@@ -1,10 +1,10 @@
-import { FindId, type Match } from '../../search/find-id.query.js';
+import { FindId, type Match } from '../../features/search/find-id.query.js';
+import { Redirect } from '../answer.js';
 import { words } from '../format.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
 import { accessPath, eventPath, pathWith, subscriptionPath } from '../paths.js';
-import { Redirect } from '../answer.js';
 import { page } from '../route.js';
 
 const PATHS: Record<Match['kind'], (id: string) => string> = {

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import type { Settings } from '#infra/settings';
-import { type Activity, ShowActivity } from '../../status/show-activity.query.js';
-import { EVENT_TYPES } from '../event-types.js';
+import { type Activity, ShowActivity } from '../../features/status/show-activity.query.js';
 import { words } from '../format.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
@@ -29,7 +28,7 @@ const SECRETS = [
   },
 ] as const;
 
-export const setupPage = page('/setup', async ({ run, settings }) => (
+export const setupPage = page('/setup', async ({ run, settings, eventTypes }) => (
   <Page
     title="Setup"
     lead={`Connect this ledger to your Paddle ${settings.PADDLE_ENVIRONMENT} account.`}
@@ -52,7 +51,7 @@ export const setupPage = page('/setup', async ({ run, settings }) => (
       title="2. Subscribe it to these events"
       lead="Add transaction.completed to see payments on a timeline. Any other type is only logged."
     >
-      <Plans of={EVENT_TYPES} />
+      <Plans of={eventTypes} />
     </Card>
     <Card
       title="3. Set the secrets"

@@ -1,11 +1,9 @@
 import type { VNode } from 'preact';
 import { number } from '#infra/numbers';
-import { ShowCatalog } from '../../catalog/show-catalog.query.js';
-import { Explain } from '../../explain/explain.query.js';
-import {
-  ListSubscriptions,
-  type SubscriptionRow,
-} from '../../subscriptions/list-subscriptions.query.js';
+import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
+import { Explain } from '../../features/explain/explain.query.js';
+import { ListSubscriptions } from '../../features/subscriptions/list-subscriptions.query.js';
+import type { SubscriptionRow } from '../../features/subscriptions/subscription-row.js';
 import { indentJson } from '../indent-json.js';
 import { AccessVerdict } from '../parts/access-verdict.js';
 import { GrantDialog, LinkDialog, UnlinkDialog } from '../parts/account-forms.js';

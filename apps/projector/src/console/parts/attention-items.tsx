@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { word } from '#domain/finding';
 import { count } from '#infra/numbers';
-import type { PriceDescription } from '../../attention/describe-price.query.js';
-import type { AttentionItem } from '../../attention/list-attention.query.js';
-import { CAUSES } from '../causes.js';
+import { type AttentionItem, findingOf } from '../../features/attention/attention-item.js';
+import type { PriceDescription } from '../../features/attention/describe-price.query.js';
+import { CAUSES, ITEM_WORDS } from '../causes.js';
 import { money } from '../format.js';
 import { LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
@@ -16,7 +17,7 @@ export function UnmappedPrice({
   item: AttentionItem;
   price: PriceDescription;
 }): VNode {
-  const { product_name, price_name, waiting } = price;
+  const { product_name, price_name } = price;
   return (
     <li>
       <div>
@@ -26,7 +27,7 @@ export function UnmappedPrice({
           <code>{item.subject}</code>
         </p>
         <p class="quiet">
-          {count(waiting, 'subscription')} waiting since <Day at={item.since} />, such as{' '}
+          {word(ITEM_WORDS, findingOf(item))} since <Day at={item.since} />, such as{' '}
           <SubscriptionLink id={item.subscription_id} />
         </p>
       </div>
@@ -48,7 +49,7 @@ function costOf({ amount, currency_code, interval, frequency }: PriceDescription
 }
 
 export function OtherItem({ item }: { item: AttentionItem }): VNode {
-  const { kind, subject, subscription_id, detail, since } = item;
+  const { kind, subject, subscription_id, since } = item;
   const { remedy } = CAUSES[kind];
   return (
     <li>
@@ -66,7 +67,7 @@ export function OtherItem({ item }: { item: AttentionItem }): VNode {
             </>
           )}
         </p>
-        <p>{detail}</p>
+        <p>{word(ITEM_WORDS, findingOf(item))}</p>
         <small>
           <Ago at={since} />
         </small>

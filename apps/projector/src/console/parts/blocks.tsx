@@ -1,6 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-
-export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'neutral';
+import type { Tone } from '../format.js';
 
 interface CardProps {
   title?: string;

@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Environment } from '#domain/envelope';
+import type { Environment } from '#domain/log/envelope';
 
 /** What every page and form knows of its request. */
 export interface Frame {

@@ -1,20 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { ICON, STYLES } from '../assets.js';
 import { words } from '../format.js';
+import { type Section, SECTIONS } from '../paths.js';
 import { Notice } from './blocks.js';
 import { Form } from './forms.js';
 import { useFrame } from './frame.js';
-
-const SECTIONS = {
-  Overview: '/overview',
-  'Needs attention': '/attention',
-  Events: '/events',
-  Subscriptions: '/subscriptions',
-  Catalog: '/catalog',
-  Maintenance: '/maintenance',
-  Setup: '/setup',
-};
-export type Section = keyof typeof SECTIONS;
 
 interface PageProps {
   title: string;

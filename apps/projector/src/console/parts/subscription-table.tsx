@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { SubscriptionRow } from '../../subscriptions/list-subscriptions.query.js';
+import type { SubscriptionRow } from '../../features/subscriptions/subscription-row.js';
 import { words } from '../format.js';
 import { Table } from './table.js';
 import { Day, None, Plans, State, SubscriptionLink } from './values.js';

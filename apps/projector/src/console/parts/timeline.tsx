@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { TimelineEntry } from '../../explain/explanation.js';
+import type { TimelineEntry } from '../../features/explain/explanation.js';
 import { eventPath } from '../paths.js';
 import { Plans, State, Time, TONES } from './values.js';
 

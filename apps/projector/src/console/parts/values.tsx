@@ -1,10 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Instant } from '#domain/instant';
-import type { EventState } from '#domain/outcome';
-import type { Status } from '#domain/subscription';
-import { ago, day, dayAndTime, words } from '../format.js';
+import type { EventState } from '#domain/log/outcome';
+import type { Status } from '#domain/subscription/subscription';
+import { ago, day, dayAndTime, type Tone, words } from '../format.js';
 import { accessPath, eventPath, subscriptionPath } from '../paths.js';
-import type { Tone } from './blocks.js';
 
 export const TONES: Record<Status | EventState, Tone> = {
   active: 'good',

@@ -1,0 +1,33 @@
+import { Column, Entity, PrimaryGeneratedColumn, VirtualColumn } from 'typeorm';
+import type { Instant } from '#domain/instant';
+import { InstantColumn, NOW } from '#infra/database/instant-column';
+import type { JobResult } from './job-result.js';
+import type { Section } from './paths.js';
+
+export interface Task {
+  title: string;
+  under: Section;
+  /** The page that it was started from. */
+  back: string;
+}
+
+export interface Progress {
+  step: string;
+  done: number;
+  total: number;
+}
+
+/** What the console runs in the background. It is kept for a day. */
+@Entity('console_jobs')
+export class Job {
+  @PrimaryGeneratedColumn('uuid') job_id!: string;
+  @Column('json') task!: Task;
+  @InstantColumn({ default: NOW }) alive_at!: Instant;
+  @Column('json', { nullable: true }) progress!: Progress | null;
+  @Column('json', { name: 'outcome', nullable: true }) result!: JobResult | null;
+  /** False with no result, once the projector that ran it has gone. */
+  @VirtualColumn('boolean', {
+    query: (job) => `${job}.outcome IS NULL AND ${job}.alive_at > now() - interval '30 seconds'`,
+  })
+  is_running!: boolean;
+}

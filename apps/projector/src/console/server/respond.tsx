@@ -1,0 +1,44 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { renderToString } from 'preact-render-to-string';
+import { asObject } from '#domain/json';
+import type { Settings } from '#infra/settings';
+import { type Answer, Redirect, Refreshing } from '../answer.js';
+import { type Frame, FrameContext } from '../parts/frame.js';
+import type { Fields } from '../paths.js';
+
+export function fieldsOf({ query, body, params }: FastifyRequest): Fields {
+  const fields = Object.entries({ ...asObject(query), ...asObject(body), ...asObject(params) });
+  return Object.fromEntries(
+    fields.filter(
+      (field): field is [string, string] => typeof field[1] === 'string' && field[1] !== '',
+    ),
+  );
+}
+
+export function respond(reply: FastifyReply, answer: Answer, settings: Settings): FastifyReply {
+  reply.header('cache-control', 'no-store');
+  if (answer instanceof Redirect) {
+    if (answer.notice) reply.request.session.set('notice', answer.notice);
+    return reply.redirect(answer.to, 303);
+  }
+  if (answer instanceof Refreshing)
+    return respond(reply.header('refresh', '1'), answer.view, settings);
+
+  const frame = frameOf(reply, settings);
+  const html = renderToString(
+    <FrameContext.Provider value={frame}>{answer}</FrameContext.Provider>,
+  );
+  return reply.type('text/html; charset=utf-8').send(`<!doctype html>${html}`);
+}
+
+function frameOf(reply: FastifyReply, settings: Settings): Frame {
+  const { session, url } = reply.request;
+  const notice = session.get('notice');
+  if (notice) session.set('notice', undefined);
+  return {
+    environment: settings.PADDLE_ENVIRONMENT,
+    url,
+    notice,
+    csrfToken: session.get('isSignedIn') ? reply.generateCsrf() : undefined,
+  };
+}

@@ -1,0 +1,47 @@
+import { grant, link, revoke, unlink } from '../actions/accounts.js';
+import { dismiss } from '../actions/dismiss.js';
+import { mapPrice, unmapPrice } from '../actions/edit-catalog.js';
+import { reconcile } from '../actions/reconcile.js';
+import { replay } from '../actions/replay.js';
+import { reproject } from '../actions/reproject.js';
+import { accessPage } from '../pages/access.js';
+import { attentionPage } from '../pages/attention.js';
+import { catalogPage } from '../pages/catalog.js';
+import { eventPage } from '../pages/event.js';
+import { eventsPage } from '../pages/events.js';
+import { jobPage } from '../pages/job.js';
+import { maintenancePage } from '../pages/maintenance.js';
+import { firstPage, overviewPage } from '../pages/overview.js';
+import { searchPage } from '../pages/search.js';
+import { setupPage } from '../pages/setup.js';
+import { subscriptionPage } from '../pages/subscription.js';
+import { subscriptionsPage } from '../pages/subscriptions.js';
+import type { Route } from '../route.js';
+
+/** Everything behind the sign-in. */
+export const ROUTES: Route[] = [
+  accessPage,
+  attentionPage,
+  catalogPage,
+  eventPage,
+  eventsPage,
+  firstPage,
+  jobPage,
+  maintenancePage,
+  overviewPage,
+  searchPage,
+  setupPage,
+  subscriptionPage,
+  subscriptionsPage,
+
+  dismiss,
+  grant,
+  link,
+  mapPrice,
+  reconcile,
+  replay,
+  reproject,
+  revoke,
+  unlink,
+  unmapPrice,
+];

@@ -1,0 +1,40 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Engine } from './engine.js';
+import { backgroundBacklog } from './queue.js';
+import { refoldQueued } from './refold-queued.js';
+import { setAsideAmong } from './set-aside.js';
+
+export type OnProgress = (step: string, done: number, total: number) => void;
+
+/** Time for two more tries at a row that the site has locked. The site may hold it for hours. */
+const PATIENCE_MS = 2500;
+const POLL_MS = 20;
+
+/**
+ * Works through the background lane, beside any running projector. Of postponed work it waits only
+ * for that of these entities, and briefly. Returns those of them that are still set aside.
+ */
+export async function awaitRefolds(
+  engine: Engine,
+  entityIds: readonly string[],
+  onProgress?: OnProgress,
+): Promise<string[]> {
+  const { database } = engine;
+  const total = await backgroundBacklog(database, null);
+  let done = 0;
+  const step = async (): Promise<void> => {
+    const count = await refoldQueued(engine, 'background');
+    if (count === 0) await delay(POLL_MS);
+    onProgress?.('Replaying', Math.min((done += count), total), total);
+  };
+  while (await backgroundBacklog(database, 1)) await step();
+
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const left = await setAsideAmong(database, entityIds);
+    const isWorthWaiting =
+      performance.now() < deadline && left.some(({ cause }) => cause === 'locked');
+    if (!isWorthWaiting) return left.map(({ entity_id }) => entity_id);
+    await step();
+  }
+}

@@ -1,0 +1,44 @@
+import type { Flag } from '#domain/log/outcome';
+import type { Sql } from '#infra/database/connection';
+import type { ColumnOf, Columns } from '#infra/database/recordset';
+
+/** A table that folds write. Its columns are exactly the fields of `Row`, or it does not compile. */
+export interface DerivedTable<
+  Row = Record<string, unknown>,
+  Recalled extends ColumnOf<Row> = ColumnOf<Row>,
+> {
+  name: string;
+  columns: Columns<Row>;
+  /** The primary key. Its first column is the id of the entity that a row is derived from. */
+  key: readonly [ColumnOf<Row>, ...ColumnOf<Row>[]];
+  /** The columns, its key among them, that tell what the site read from a row that is replaced. */
+  recall?: readonly Recalled[];
+}
+
+/** Any kind of entity can raise a flag. */
+export const FLAGS: DerivedTable<Flag> = {
+  name: 'flags',
+  key: ['entity_id', 'kind', 'subject'],
+  columns: {
+    entity_id: 'text',
+    kind: 'text',
+    subject: 'text',
+    since: 'timestamptz',
+    detail: 'text',
+    params: 'jsonb',
+    revision: 'text',
+    tokens: 'text[]',
+  },
+};
+
+/** Some entities' rows. The columns are checked against the table, and they type the result. */
+export function selectRows<Row, Wanted extends ColumnOf<Row>>(
+  sql: Sql,
+  { name, key }: DerivedTable<Row>,
+  columns: readonly Wanted[],
+  entityIds: readonly string[],
+): Promise<Pick<Row, Wanted>[]> {
+  return sql.query(`SELECT ${columns.join(', ')} FROM paddle.${name} WHERE ${key[0]} = ANY ($1)`, [
+    entityIds,
+  ]);
+}

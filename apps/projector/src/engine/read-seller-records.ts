@@ -1,0 +1,48 @@
+import type { SellerRecords } from '#domain/access/seller-records';
+import type { Account } from '#domain/access/source';
+import type { Environment } from '#domain/log/envelope';
+import type { Sql } from '#infra/database/connection';
+import type { History } from './read-histories.js';
+
+interface Row {
+  environment: Environment | null;
+  has_erasures: boolean;
+  catalog: [string, string][];
+  tokens: [string, Account][];
+  links: [string, Account | null][];
+}
+
+const ACCOUNT = "json_build_object('account_id', account_id, 'resource', resource)";
+const RECORDS = `
+  SELECT (SELECT environment FROM paddle.installation),
+    EXISTS (SELECT FROM paddle.erasures) AS has_erasures,
+    (SELECT coalesce(json_agg(json_build_array(paddle_id, plan)), '[]')
+     FROM paddle.catalog WHERE paddle_id = ANY ($1)) AS catalog,
+    (SELECT coalesce(json_agg(json_build_array(token, ${ACCOUNT})), '[]')
+     FROM paddle.tokens WHERE token = ANY ($2)) AS tokens,
+    (SELECT coalesce(json_agg(json_build_array(
+       subscription_id, CASE WHEN account_id IS NOT NULL THEN ${ACCOUNT} END)), '[]')
+     FROM paddle.links WHERE subscription_id = ANY ($3)) AS links`;
+
+/** The part of the seller's records that these entities can touch, in one round trip. */
+export async function readSellerRecords(
+  sql: Sql,
+  histories: readonly History[],
+): Promise<SellerRecords & { hasErasures: boolean }> {
+  const [row] = await sql.query<Row>(RECORDS, [
+    [
+      ...new Set(
+        histories.flatMap(({ projection, events }) => projection?.catalogIds?.(events) ?? []),
+      ),
+    ],
+    [...new Set(histories.flatMap(({ events }) => events.map(({ facts }) => facts.token)))],
+    histories.map(({ entity_id }) => entity_id),
+  ]);
+  return {
+    environment: row?.environment ?? 'production',
+    catalog: new Map(row?.catalog),
+    tokens: new Map(row?.tokens),
+    links: new Map(row?.links),
+    hasErasures: row?.has_erasures ?? false,
+  };
+}

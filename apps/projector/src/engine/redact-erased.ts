@@ -1,0 +1,75 @@
+import { entitiesNamedIn, ownerOf, redact } from '#domain/log/redact';
+import type { Connection, Sql } from '#infra/database/connection';
+import type { History } from './read-histories.js';
+import { recordErasures } from './record-erasures.js';
+
+interface Redaction {
+  event_id: string;
+  customer_id: string;
+  body: string;
+}
+
+const UNREDACTED = `
+  SELECT event_id, due.customer_id, e.body
+  FROM unnest($1::text[], $2::text[]) AS due(event_id, customer_id)
+  JOIN paddle.events e USING (event_id)
+  WHERE NOT EXISTS (SELECT FROM paddle.redactions r WHERE r.event_id = e.event_id)`;
+
+/**
+ * Redacts those of these events that are an erased customer's. The caller locks their entities.
+ * True means that it must read them again, and ask again: an event may have given a draft away.
+ */
+export async function redactErased(
+  tx: Connection,
+  histories: readonly History[],
+): Promise<boolean> {
+  const events = histories.flatMap((history) => history.events);
+  const erased = await erasedAmong(tx, events.map(ownerOf));
+  const due = events.filter((event) => erased.has(ownerOf(event)));
+  if (due.length === 0) return false;
+
+  const redactions: Redaction[] = [];
+  await tx.each<Omit<Redaction, 'body'> & { body: Buffer }>(
+    UNREDACTED,
+    [due.map(({ event_id }) => event_id), due.map((event) => erased.get(ownerOf(event)))],
+    (row) => redactions.push({ ...row, body: redact(row.body.toString()) }),
+  );
+  if (redactions.length === 0) return false;
+
+  await replaceBodies(tx, redactions);
+  const named = redactions.flatMap(({ body, customer_id }) =>
+    entitiesNamedIn(body).map((id) => [id, customer_id] as const),
+  );
+  await recordErasures(tx, new Map(named));
+  return true;
+}
+
+/** The erased customer of each of these customers and entities that has one. */
+async function erasedAmong(sql: Sql, ids: readonly string[]): Promise<Map<string, string>> {
+  const rows = await sql.query<{ entity_id: string; customer_id: string }>(
+    `SELECT entity_id, customer_id FROM paddle.erasures
+     WHERE entity_id = ANY ($1)`,
+    [[...new Set(ids)]],
+  );
+  return new Map(rows.map((row) => [row.entity_id, row.customer_id]));
+}
+
+/** The record comes first, as the log accepts no other body. The cached facts go with the old one. */
+async function replaceBodies(tx: Sql, redactions: readonly Redaction[]): Promise<void> {
+  const rows = 'json_to_recordset($1) AS r(event_id text, customer_id text, body text)';
+  const values = [JSON.stringify(redactions)];
+  await tx.query(
+    `INSERT INTO paddle.redactions (event_id, customer_id, body_sha256)
+     SELECT event_id, customer_id, sha256(convert_to(body, 'UTF8')) FROM ${rows}`,
+    values,
+  );
+  await tx.query(
+    `WITH replaced AS (
+       UPDATE paddle.events e SET body = convert_to(r.body, 'UTF8') FROM ${rows}
+       WHERE e.event_id = r.event_id RETURNING e.event_id
+     )
+     UPDATE paddle.outcomes SET cached_facts = NULL, reason = NULL
+     WHERE event_id = ANY (ARRAY(SELECT event_id FROM replaced))`,
+    values,
+  );
+}

@@ -1,0 +1,105 @@
+import type { Connection } from '#infra/database/connection';
+import { isOutage } from '#infra/database/faults';
+import { LOCKS } from '#infra/database/locks';
+import { UserError } from '#infra/errors';
+import { appendChanges } from './change-feed.js';
+import type { Engine } from './engine.js';
+import { enqueue, type Lane } from './queue.js';
+import { refold, type Refolded, type RefoldOptions, sumOf } from './refold.js';
+import { setAside, takeBack } from './set-aside.js';
+
+const TIMEOUT_MS = 15_000;
+/** How long to wait for a row that the site has locked. */
+const LOCK_TIMEOUT = '50ms';
+
+export interface Batch extends Refolded {
+  /** The entities that could not be stored now. */
+  setAside: string[];
+}
+
+export interface BatchOptions extends Pick<RefoldOptions, 'fromLog'> {
+  /** Where the entities that it touches wait. */
+  lane?: Lane;
+  /** Runs before the commit, and may throw to undo the batch. */
+  beforeCommit?: (tx: Connection, batch: Batch) => Promise<void>;
+}
+
+type PickIds = (tx: Connection) => Promise<readonly string[]> | readonly string[];
+
+/**
+ * Refolds the entities that `pick` names, under their locks and in one transaction with it.
+ * If the database refuses the batch, it is done again in parts, to find the entity at fault.
+ */
+export async function refoldBatch(
+  engine: Engine,
+  pick: PickIds,
+  options: BatchOptions = {},
+): Promise<Batch> {
+  const attempt = (store: typeof together): Promise<Batch> =>
+    engine.database.transaction(
+      async (tx) => {
+        const ids = [...new Set(await pick(tx))];
+        if (ids.length === 0) return { ...sumOf([]), setAside: [] };
+        await lockEntities(tx, ids);
+        const batch = await store(engine, tx, ids, options);
+        await enqueue(tx, batch.touched, options.lane);
+        await options.beforeCommit?.(tx, batch);
+        return batch;
+      },
+      { timeoutMs: options.fromLog ? undefined : TIMEOUT_MS, isByKey: true },
+    );
+
+  try {
+    return await attempt(together);
+  } catch (error) {
+    if (isOutage(error) || error instanceof UserError) throw error;
+    return attempt(inParts);
+  }
+}
+
+/** Locks exist before rows do, and are taken in one order. After them, no wait is long. */
+async function lockEntities(tx: Connection, ids: readonly string[]): Promise<void> {
+  await tx.query(
+    `SELECT count(pg_advisory_xact_lock(${LOCKS.entity}, key)),
+            CASE WHEN count(*) > 0 THEN set_config('lock_timeout', '${LOCK_TIMEOUT}', true) END
+     FROM (SELECT DISTINCT hashtext(id) AS key FROM unnest($1::text[]) AS id ORDER BY key) keys
+     WHERE (SELECT pg_advisory_xact_lock_shared(${LOCKS.catalog}, 0)::text) IS NOT NULL`,
+    [ids],
+  );
+}
+
+async function together(
+  engine: Engine,
+  tx: Connection,
+  ids: readonly string[],
+  { fromLog }: BatchOptions,
+): Promise<Batch> {
+  const refolded = await refold(engine, tx, ids, { fromLog });
+  await takeBack(tx, ids);
+  await appendChanges(tx, refolded.transitions);
+  return { ...refolded, setAside: [] };
+}
+
+async function inParts(
+  engine: Engine,
+  tx: Connection,
+  ids: readonly string[],
+  options: BatchOptions,
+): Promise<Batch> {
+  try {
+    await tx.query('SET CONSTRAINTS ALL IMMEDIATE; SAVEPOINT part');
+    const batch = await together(engine, tx, ids, options);
+    await tx.query(`RELEASE part; SET LOCAL lock_timeout = '${LOCK_TIMEOUT}'`);
+    return batch;
+  } catch (error) {
+    if (isOutage(error)) throw error;
+    await tx.query('ROLLBACK TO part; RELEASE part');
+    if (ids.length === 1) {
+      await setAside(engine, tx, ids[0]!, error);
+      return { ...sumOf([]), setAside: [...ids] };
+    }
+  }
+  const first = await inParts(engine, tx, ids.slice(0, ids.length >> 1), options);
+  const second = await inParts(engine, tx, ids.slice(ids.length >> 1), options);
+  return { ...sumOf([first, second]), setAside: [...first.setAside, ...second.setAside] };
+}

@@ -1,0 +1,56 @@
+import pMap from 'p-map';
+import { type AccessDiff, diffsOf } from '#domain/access/access-diff';
+import { awaitRefolds } from './await-refolds.js';
+import { diffsSince, feedPosition } from './change-feed.js';
+import type { Engine } from './engine.js';
+import { previewRefold } from './preview.js';
+import { type BatchOptions, refoldBatch } from './refold-batch.js';
+
+export interface RefoldedFromLog {
+  events: number;
+  /** The entities of which anything differed. */
+  differing: string[];
+  diffs: AccessDiff[];
+  setAside: string[];
+}
+
+interface Options extends Pick<BatchOptions, 'beforeCommit'> {
+  isDryRun?: boolean;
+  onEvents?: (events: number) => void;
+}
+
+/** While PostgreSQL reads one batch, this process folds another. */
+const CONCURRENCY = 2;
+
+/** Refolds batches of entities from their bodies, beside live traffic. */
+export async function refoldFromLog(
+  engine: Engine,
+  batches: AsyncIterable<string[]> | Iterable<string[]>,
+  { isDryRun, onEvents, beforeCommit }: Options = {},
+): Promise<RefoldedFromLog> {
+  const start = await feedPosition(engine.database);
+  const total: RefoldedFromLog = { events: 0, differing: [], diffs: [], setAside: [] };
+  let hasTouched = false;
+  const take = async (ids: string[]): Promise<void> => {
+    const batch = isDryRun
+      ? { ...(await previewRefold(engine, ids, { fromLog: true })), setAside: [], touched: [] }
+      : await refoldBatch(engine, () => ids, { fromLog: true, beforeCommit });
+    hasTouched ||= batch.touched.length > 0;
+    total.events += batch.events;
+    total.differing.push(...batch.differing);
+    total.setAside.push(...batch.setAside);
+    total.diffs.push(...diffsOf(batch.transitions));
+    onEvents?.(total.events);
+  };
+  await pMap(batches, take, { concurrency: CONCURRENCY });
+  if (total.setAside.length === 0 && !hasTouched) return total;
+
+  const left = new Set(await awaitRefolds(engine, total.setAside));
+  const storedLater = total.setAside.filter((id) => !left.has(id));
+  return {
+    events: total.events,
+    differing: total.differing.concat(storedLater),
+    diffs: total.diffs.concat(await diffsSince(engine.database, start, new Set(storedLater))),
+    setAside: [...left],
+  };
+}

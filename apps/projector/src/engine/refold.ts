@@ -1,0 +1,103 @@
+import type { SellerRecords } from '#domain/access/seller-records';
+import type { Transition } from '#domain/access/source';
+import type { Connection } from '#infra/database/connection';
+import type { Engine } from './engine.js';
+import { type FoldedEntity, foldHistory } from './fold-history.js';
+import { type History, readHistories } from './read-histories.js';
+import { readSellerRecords } from './read-seller-records.js';
+import { redactErased } from './redact-erased.js';
+import { statesByKind, storeEntities, type StoreOptions } from './store-entities.js';
+import { isMisstated, needsWriting, outcomeRowOf, writeOutcomes } from './store-outcomes.js';
+
+export interface RefoldOptions extends StoreOptions {
+  /** For a preview: the seller's records as they would be. */
+  amend?: (records: SellerRecords) => SellerRecords;
+}
+
+export interface Refolded {
+  events: number;
+  /** The entities of which anything stored was not what the fold gives. */
+  differing: string[];
+  transitions: Transition[];
+  /** The other entities that must now be refolded. */
+  touched: string[];
+}
+
+/** A buyer decides how large a row is, so no more than this is in memory at once. */
+const MAX_PART_BYTES = 16 * 2 ** 20;
+
+/** Folds these entities from their first event, and stores what differs. The caller locks them. */
+export async function refold(
+  engine: Engine,
+  tx: Connection,
+  entityIds: readonly string[],
+  options: RefoldOptions,
+): Promise<Refolded> {
+  const { fromLog, isDryRun, amend } = options;
+  const histories = await readHistories(engine, tx, entityIds, fromLog);
+  const recorded = await readSellerRecords(tx, histories);
+  if (recorded.hasErasures && !isDryRun && (await redactErased(tx, histories))) {
+    return refold(engine, tx, entityIds, options);
+  }
+
+  const records = amend?.(recorded) ?? recorded;
+  const parts: Refolded[] = [];
+  for (const part of inPartsByBytes(histories)) {
+    const entities = part.map((history) => foldHistory(engine, history, records));
+    parts.push(await store(engine, tx, entities, options));
+  }
+  return sumOf(parts);
+}
+
+async function store(
+  engine: Engine,
+  tx: Connection,
+  entities: readonly FoldedEntity[],
+  options: RefoldOptions,
+): Promise<Refolded> {
+  const outcomes = entities.flatMap(({ folded, ignored }) => [
+    ...(folded?.outcomes ?? []),
+    ...ignored,
+  ]);
+  if (!options.isDryRun) {
+    await writeOutcomes(
+      tx,
+      outcomes.filter(needsWriting).map((outcome) => outcomeRowOf(engine, outcome)),
+    );
+  }
+  const { differing, transitions } = await storeEntities(engine, tx, entities, options);
+
+  const touched: string[] = [];
+  for (const [projection, states] of statesByKind(differing)) {
+    touched.push(...((await projection.touches?.(states, tx)) ?? []));
+  }
+  const misstated = outcomes.filter(isMisstated).map(({ event }) => event);
+  return {
+    events: outcomes.length,
+    differing: [...new Set([...misstated, ...differing].map(({ entity_id }) => entity_id))],
+    transitions,
+    touched,
+  };
+}
+
+export function* inPartsByBytes(histories: readonly History[]): Generator<History[]> {
+  let part: History[] = [];
+  let bytes = 0;
+  for (const history of histories) {
+    part.push(history);
+    bytes += history.bytes;
+    if (bytes < MAX_PART_BYTES) continue;
+    yield part;
+    [part, bytes] = [[], 0];
+  }
+  if (part.length > 0) yield part;
+}
+
+export function sumOf(parts: readonly Refolded[]): Refolded {
+  return {
+    events: parts.reduce((sum, part) => sum + part.events, 0),
+    differing: parts.flatMap((part) => part.differing),
+    transitions: parts.flatMap((part) => part.transitions),
+    touched: parts.flatMap((part) => part.touched),
+  };
+}

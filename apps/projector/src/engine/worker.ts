@@ -1,0 +1,65 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '#infra/app/chores';
+import { listen } from '#infra/database/listen';
+import { Engine } from './engine.js';
+import { BATCH_SIZE } from './entity-batches.js';
+import { compactQueue, queueForgottenEvents, queueLateTokens } from './queue-upkeep.js';
+import type { Lane } from './queue.js';
+import { refoldQueued } from './refold-queued.js';
+
+const POLL_MS = 250;
+const UPKEEP_MS = 2000;
+const SECOND_WORKER_POLL_MS = 60_000;
+/** A batch costs little more than one event, so a short rest lets the next one fill. */
+const REST_MS = 15;
+
+/** Works through the queue for as long as the app runs. A notification only ends a wait early. */
+@Injectable()
+export class Worker implements OnApplicationBootstrap {
+  private readonly batchSize = { live: BATCH_SIZE, background: BATCH_SIZE };
+  private hasSwept = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly chores: Chores,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { chores, engine } = this;
+    // With a backlog a second worker joins, and folds while PostgreSQL writes for the first.
+    const second = chores.repeat('Projection', SECOND_WORKER_POLL_MS, () => this.work('live'));
+    const live = chores.repeat('Projection', POLL_MS, async () => {
+      const hasMore = await this.work('live');
+      if (hasMore) second.wake();
+      return hasMore;
+    });
+    chores.repeat('Listening for events', 1000, (stopping) =>
+      listen(engine.database.url, 'paddle_queue', () => live.wake(), stopping),
+    );
+    chores.repeat('Background replay', POLL_MS, () => this.work('background'));
+    chores.repeat('Queue upkeep', UPKEEP_MS, () => this.upkeep());
+    chores.repeat('Looking for forgotten events', UPKEEP_MS, () => this.sweep());
+  }
+
+  /** Tells whether more may be waiting. */
+  private async work(lane: Lane): Promise<boolean> {
+    const size = this.batchSize[lane];
+    // Should this batch time out because it is too heavy, the next one is smaller.
+    this.batchSize[lane] = Math.ceil(size / 2);
+    const count = await refoldQueued(this.engine, lane, size);
+    this.batchSize[lane] = Math.min(size * 2, BATCH_SIZE);
+    if (count > 0 && count < size) await delay(REST_MS);
+    return count === size;
+  }
+
+  private async sweep(): Promise<void> {
+    if (!this.hasSwept) await queueForgottenEvents(this.engine.database);
+    this.hasSwept = true;
+  }
+
+  private async upkeep(): Promise<void> {
+    await queueLateTokens(this.engine.database);
+    await compactQueue(this.engine.database);
+  }
+}

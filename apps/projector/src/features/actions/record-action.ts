@@ -1,0 +1,13 @@
+import type { Store } from '#infra/database/connection';
+import type { Caller } from '../../operation/caller.js';
+import { AdminAction } from './admin-action.entity.js';
+
+/** Adds to the append-only record of admin actions. */
+export async function recordAction(
+  store: Store,
+  { actor }: Caller,
+  action: string,
+  detail: object,
+): Promise<void> {
+  await store.with(AdminAction, (actions) => actions.insert({ actor, action, detail }));
+}

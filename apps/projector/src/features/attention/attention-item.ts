@@ -1,0 +1,51 @@
+import type { Finding } from '#domain/finding';
+import type { Instant } from '#domain/instant';
+import { Field, Is, TEXT_OR_NULL } from '../../operation/shapes.js';
+
+/** The parameters of each kind of item. */
+export interface AttentionCodes {
+  unmapped_price: { product_id: string | null; waiting: number };
+  failed_event: { problem: string };
+  link_conflict: { event_id: string };
+  invalid_token: { event_id: string };
+  chargeback: Returned;
+  refund: Returned;
+  overdue: object;
+  unlinked: { status: string; customer_id: string };
+}
+
+interface Returned {
+  action: string;
+  type: string | null;
+  transaction_id: string | null;
+}
+
+export type AttentionKind = keyof AttentionCodes;
+
+/** The most pressing first. */
+export const ATTENTION_KINDS = [
+  'unmapped_price',
+  'failed_event',
+  'link_conflict',
+  'invalid_token',
+  'chargeback',
+  'refund',
+  'overdue',
+  'unlinked',
+] as const satisfies AttentionKind[];
+
+/** A row of `paddle.attention`. */
+export class AttentionItem {
+  @Field(Is.oneOf(ATTENTION_KINDS)) kind!: AttentionKind;
+  @Field(Is.text) subject!: string;
+  @Field(Is.time) since!: Instant;
+  /** The parameters, as a sentence. */
+  @Field(Is.text) detail!: string;
+  /** The subscription that it concerns. For a price, one of those that wait. */
+  @Field(TEXT_OR_NULL) subscription_id!: string | null;
+  @Field(Is.object) params!: object;
+}
+
+export function findingOf({ kind, params }: AttentionItem): Finding<AttentionCodes> {
+  return { code: kind, params } as Finding<AttentionCodes>;
+}

@@ -1,0 +1,26 @@
+import { Get, Post } from '@nestjs/common';
+import { API_CALLER } from '../../operation/caller.js';
+import { Operations } from '../../operation/operations.js';
+import { type Page, pageShape } from '../../operation/paging.js';
+import { AdminRoutes, Describe, Input } from '../../operation/routes.js';
+import { AttentionItem } from './attention-item.js';
+import { Dismiss, DismissInput } from './dismiss.command.js';
+import { Dismissal } from './dismissal.entity.js';
+import { ListAttention, ListAttentionInput } from './list-attention.query.js';
+
+@AdminRoutes()
+export class AttentionController {
+  constructor(private readonly operations: Operations) {}
+
+  @Get('attention')
+  @Describe('What needs an admin', pageShape(AttentionItem))
+  list(@Input() input: ListAttentionInput): Promise<Page<AttentionItem>> {
+    return this.operations.run(new ListAttention(input));
+  }
+
+  @Post('dismissals')
+  @Describe('Take an item off the attention list', Dismissal)
+  dismiss(@Input() input: DismissInput): Promise<Dismissal> {
+    return this.operations.run(new Dismiss(input, API_CALLER));
+  }
+}

@@ -1,0 +1,15 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Instant } from '#domain/instant';
+import { InstantColumn } from '#infra/database/instant-column';
+import { Field, Is } from '../../operation/shapes.js';
+import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
+
+/** An item stays off the attention list for as long as its revision is the dismissed one. */
+@Entity('dismissals')
+export class Dismissal {
+  @Field(Is.oneOf(ATTENTION_KINDS)) @PrimaryColumn('text') kind!: AttentionKind;
+  @Field(Is.text) @PrimaryColumn('text') subject!: string;
+  @Column('text', { select: false }) revision?: string;
+  @Field(Is.text) @Column('text') note!: string;
+  @Field(Is.time) @InstantColumn() dismissed_at!: Instant;
+}

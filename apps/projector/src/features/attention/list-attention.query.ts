@@ -1,0 +1,35 @@
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
+import { IsIn, IsOptional } from 'class-validator';
+import { Database } from '#infra/database/database';
+import { AdminQuery } from '../../operation/operation.js';
+import { type Page, PageInput, pageOf } from '../../operation/paging.js';
+import { ATTENTION_KINDS, type AttentionItem, type AttentionKind } from './attention-item.js';
+
+export class ListAttentionInput extends PageInput {
+  @IsOptional() @IsIn(ATTENTION_KINDS) kind?: AttentionKind;
+}
+
+/** What needs an admin, the most pressing kinds first. */
+export class ListAttention extends AdminQuery<ListAttentionInput, Page<AttentionItem>>(
+  ListAttentionInput,
+) {}
+
+@QueryHandler(ListAttention)
+export class ListAttentionHandler implements IQueryHandler<ListAttention> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ input: { kind, after, limit } }: ListAttention): Promise<Page<AttentionItem>> {
+    const [lastKind, lastSubject] = after?.split(/:(.*)/) ?? [];
+    const query = `
+      SELECT * FROM paddle.attention
+      WHERE ($1::text IS NULL OR kind = $1)
+        AND ($3::text IS NULL
+             OR (array_position($2::text[], kind), subject) > (array_position($2, $3), $4))
+      ORDER BY array_position($2, kind), subject LIMIT $5`;
+    const values = [kind, ATTENTION_KINDS, lastKind, lastSubject, limit + 1];
+    const rows = await this.database.transaction((tx) => tx.query<AttentionItem>(query, values), {
+      isReadOnly: true,
+    });
+    return pageOf(rows, limit, (row) => `${row.kind}:${row.subject}`);
+  }
+}

@@ -1,0 +1,32 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { Catalog } from '#domain/catalog/catalog';
+import { validate } from '#infra/validate';
+import type { Caller } from '../../operation/caller.js';
+import { readCatalogDocument } from './catalog-document.js';
+import { CatalogEditInput, CatalogEditor } from './catalog-editor.js';
+import type { CatalogReport } from './catalog-report.js';
+
+/** Replaces the whole catalog with a document's. */
+export class ApplyCatalog extends Command<CatalogReport> {
+  readonly catalog: Catalog;
+  readonly options: CatalogEditInput;
+
+  constructor(
+    document: unknown,
+    options: unknown,
+    readonly caller: Caller,
+  ) {
+    super();
+    this.catalog = readCatalogDocument(document);
+    this.options = validate(CatalogEditInput, options);
+  }
+}
+
+@CommandHandler(ApplyCatalog)
+export class ApplyCatalogHandler implements ICommandHandler<ApplyCatalog> {
+  constructor(private readonly editor: CatalogEditor) {}
+
+  execute({ catalog, options, caller }: ApplyCatalog): Promise<CatalogReport> {
+    return this.editor.edit(() => catalog, options, caller);
+  }
+}

@@ -1,0 +1,24 @@
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { IsString } from 'class-validator';
+import { AdminCommand } from '../../operation/operation.js';
+import { readPaddleId, readPlanName } from './catalog-document.js';
+import { CatalogEditInput, CatalogEditor } from './catalog-editor.js';
+import type { CatalogReport } from './catalog-report.js';
+
+export class MapPriceInput extends CatalogEditInput {
+  @IsString() paddle_id!: string;
+  @IsString() plan!: string;
+}
+
+/** Maps a price, or a product for all of its prices, to a plan. */
+export class MapPrice extends AdminCommand<MapPriceInput, CatalogReport>(MapPriceInput) {}
+
+@CommandHandler(MapPrice)
+export class MapPriceHandler implements ICommandHandler<MapPrice> {
+  constructor(private readonly editor: CatalogEditor) {}
+
+  execute({ input, caller }: MapPrice): Promise<CatalogReport> {
+    const [id, plan] = [readPaddleId(input.paddle_id), readPlanName(input.plan)];
+    return this.editor.edit((catalog) => new Map(catalog).set(id, plan), input, caller);
+  }
+}

@@ -1,0 +1,34 @@
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { IsString } from 'class-validator';
+import type { Catalog } from '#domain/catalog/catalog';
+import { NotFound } from '#infra/errors';
+import { AdminCommand } from '../../operation/operation.js';
+import { because } from '../../operation/refusal-codes.js';
+import { readPaddleId } from './catalog-document.js';
+import { CatalogEditInput, CatalogEditor } from './catalog-editor.js';
+import type { CatalogReport } from './catalog-report.js';
+
+export class UnmapPriceInput extends CatalogEditInput {
+  @IsString() paddle_id!: string;
+}
+
+export class UnmapPrice extends AdminCommand<UnmapPriceInput, CatalogReport>(UnmapPriceInput) {}
+
+@CommandHandler(UnmapPrice)
+export class UnmapPriceHandler implements ICommandHandler<UnmapPrice> {
+  constructor(private readonly editor: CatalogEditor) {}
+
+  execute({ input, caller }: UnmapPrice): Promise<CatalogReport> {
+    const id = readPaddleId(input.paddle_id);
+    const without = (catalog: Catalog): Catalog => {
+      const rest = new Map(catalog);
+      if (!rest.delete(id))
+        throw new NotFound(
+          `The catalog does not map ${id}.`,
+          because('not_mapped', { paddle_id: id }),
+        );
+      return rest;
+    };
+    return this.editor.edit(without, input, caller);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Envelope, Source } from '#domain/log/envelope';
+import { dataOf, readIds } from '#domain/log/event';
+import { entitiesNamedIn, ownerOf } from '#domain/log/redact';
+import { type Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
+import { NotFound } from '#infra/errors';
+import { because } from '../../operation/refusal-codes.js';
+
+interface CustomerEvent extends Envelope {
+  is_redacted: boolean;
+}
+
+export interface CustomerEvents {
+  events: CustomerEvent[];
+  /** The customer, and every entity that one of the events names as theirs. */
+  entityIds: string[];
+}
+
+/**
+ * Erasure is rare, so it scans the log and spares every event an index by customer.
+ * Where no outcome names a customer, as while an event is pending, only the body can.
+ */
+const CANDIDATES = `
+  SELECT DISTINCT e.entity_id FROM paddle.events e LEFT JOIN paddle.outcomes o USING (event_id)
+  WHERE CASE WHEN o.customer_id IS NULL THEN position(convert_to($1, 'UTF8') IN e.body) > 0
+             ELSE o.customer_id = $1 END`;
+
+const HISTORIES = `
+  SELECT event_id, event_type, entity_id, occurred_at, source, body,
+         EXISTS (SELECT FROM paddle.redactions r WHERE r.event_id = e.event_id) AS is_redacted
+  FROM paddle.events e WHERE entity_id = ANY ($1)`;
+
+type Row = CustomerEvent & { source: Source; body: Buffer };
+
+/** The events that name this customer, and those that name none but are about something of theirs. */
+export function findCustomerEvents(
+  database: Database,
+  customerId: string,
+): Promise<CustomerEvents> {
+  return database.transaction(
+    async (tx) => {
+      const theirs = new Set<string>();
+      const events = new Map<string, CustomerEvent>();
+      const take = ({ body, source, ...event }: Row): void => {
+        const text = body.toString();
+        const read = { ...event, source, facts: readIds(event.event_type, dataOf(text)) };
+        if (read.facts.customer_id !== customerId && !theirs.has(ownerOf(read))) return;
+        events.set(event.event_id, event);
+        for (const id of [customerId, event.entity_id, ...entitiesNamedIn(text)]) theirs.add(id);
+      };
+
+      const candidates = await tx.query<{ entity_id: string }>(CANDIDATES, [customerId]);
+      for (let known = -1; known < theirs.size;) {
+        known = theirs.size;
+        await tx.each(HISTORIES, [[...candidates.map((row) => row.entity_id), ...theirs]], take);
+      }
+      if (events.size === 0) {
+        throw new NotFound(
+          `The log has no event of customer ${customerId}. Check the id.`,
+          because('unknown_customer', { customer_id: customerId }),
+        );
+      }
+      return { events: [...events.values()], entityIds: [...theirs] };
+    },
+    { isReadOnly: true, timeoutMs: SCAN_TIMEOUT_MS },
+  );
+}

@@ -1,0 +1,53 @@
+import { Module } from '@nestjs/common';
+import { OperationModule } from '../operation/operation.module.js';
+import { ActionsModule } from './actions/actions.module.js';
+import { AdminAction } from './actions/admin-action.entity.js';
+import { AttentionModule } from './attention/attention.module.js';
+import { Dismissal } from './attention/dismissal.entity.js';
+import { CatalogModule } from './catalog/catalog.module.js';
+import { Mapping } from './catalog/mapping.entity.js';
+import { ChangesModule } from './changes/changes.module.js';
+import { ErasureModule } from './erasure/erasure.module.js';
+import { EventsModule } from './events/events.module.js';
+import { ExplainModule } from './explain/explain.module.js';
+import { GrantRecord } from './grants/grant.entity.js';
+import { GrantsModule } from './grants/grants.module.js';
+import { LinkRecord } from './links/link.entity.js';
+import { LinksModule } from './links/links.module.js';
+import { Check } from './reconciliation/check.entity.js';
+import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
+import { ReplayModule } from './replay/replay.module.js';
+import { RolesModule } from './roles/roles.module.js';
+import { SearchModule } from './search/search.module.js';
+import { SiteModule } from './site/site.module.js';
+import { StatusModule } from './status/status.module.js';
+import { SubscriptionsModule } from './subscriptions/subscriptions.module.js';
+import { UpgradeModule } from './upgrade/upgrade.module.js';
+
+/** Every feature. The command, the API and the console are thin callers of their operations. */
+@Module({
+  imports: [
+    OperationModule,
+    ActionsModule,
+    AttentionModule,
+    CatalogModule,
+    ChangesModule,
+    ErasureModule,
+    EventsModule,
+    ExplainModule,
+    GrantsModule,
+    LinksModule,
+    ReconciliationModule,
+    ReplayModule,
+    RolesModule,
+    SearchModule,
+    SiteModule,
+    StatusModule,
+    SubscriptionsModule,
+    UpgradeModule,
+  ],
+})
+export class FeaturesModule {}
+
+/** What the seller and the admins record. TypeORM must know them before it connects. */
+export const ENTITIES = [AdminAction, Check, Dismissal, GrantRecord, LinkRecord, Mapping];

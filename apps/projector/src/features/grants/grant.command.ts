@@ -1,0 +1,53 @@
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Type } from 'class-transformer';
+import { IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
+import { grantStarted } from '#domain/access/grant';
+import type { Instant } from '#domain/instant';
+import { Database } from '#infra/database/database';
+import { InvalidInput } from '#infra/errors';
+import { appendChanges } from '../../engine/change-feed.js';
+import { IsLine, IsSiteId, IsTime } from '../../operation/inputs.js';
+import { AdminCommand } from '../../operation/operation.js';
+import { Field, Is } from '../../operation/shapes.js';
+import { recordAction } from '../actions/record-action.js';
+import { readPlanName } from '../catalog/catalog-document.js';
+import { Mapping } from '../catalog/mapping.entity.js';
+import { GrantRecord } from './grant.entity.js';
+
+export class GrantInput {
+  @IsSiteId() account_id!: string;
+  @IsString() plan!: string;
+  @IsOptional() @IsSiteId() resource?: string;
+  @Type(() => Number) @IsOptional() @Max(1_000_000_000) @Min(1) @IsInt() quantity?: number;
+  @IsTime() until!: Instant;
+  @IsLine(1000) reason!: string;
+}
+
+export class Granted extends GrantRecord {
+  /** False for a plan that is only ever given by hand, or for a misspelt one. */
+  @Field(Is.flag) is_in_catalog!: boolean;
+}
+
+/** Gives an account a plan by hand, from now until a set time. */
+export class Grant extends AdminCommand<GrantInput, Granted>(GrantInput) {}
+
+@CommandHandler(Grant)
+export class GrantHandler implements ICommandHandler<Grant> {
+  constructor(private readonly database: Database) {}
+
+  execute({ input, caller }: Grant): Promise<Granted> {
+    const { account_id, resource = null, quantity = 1, reason, until } = input;
+    const plan = readPlanName(input.plan);
+    return this.database.transaction(async (tx) => {
+      const terms = { account_id, resource, plan, quantity, reason, ends_at: until };
+      const grant = await tx.with(GrantRecord, (grants) => grants.save(terms));
+      if (grant.ends_at <= grant.starts_at) {
+        throw new InvalidInput(`until must be in the future, and ${until} has passed.`);
+      }
+      const is_in_catalog = await tx.with(Mapping, (catalog) => catalog.existsBy({ plan }));
+      await recordAction(tx, caller, 'grant', { ...grant, is_in_catalog });
+      await appendChanges(tx, [grantStarted(grant)]);
+      return { ...grant, is_in_catalog };
+    });
+  }
+}

@@ -1,0 +1,26 @@
+import type { AccessDiff } from '#domain/access/access-diff';
+import type { Account } from '#domain/access/source';
+import { ACCESS_DIFFS } from '../../operation/access-report.js';
+import { RefoldReport } from '../../operation/refold-report.js';
+import { Field, Is, TEXT_OR_NULL, TEXTS } from '../../operation/shapes.js';
+
+const ACCOUNT_OR_NULL = Is.orNull(
+  Is.record<Account>({ account_id: Is.text, resource: TEXT_OR_NULL }),
+);
+
+export class LinkEdit {
+  @Field(Is.text) subscription_id!: string;
+  @Field(Is.text) customer_id!: string;
+  /** The plans that move with it. */
+  @Field(TEXTS) plans!: string[];
+  @Field(ACCOUNT_OR_NULL) from!: Account | null;
+  @Field(ACCOUNT_OR_NULL) to!: Account | null;
+}
+
+export class LinkReport extends RefoldReport {
+  @Field(Is.flag) dry_run!: boolean;
+  @Field(Is.listOf(Is.a(LinkEdit))) edits!: LinkEdit[];
+  /** How many were left as they are. */
+  @Field(Is.whole) unchanged!: number;
+  @Field(ACCESS_DIFFS) shifts!: AccessDiff[];
+}

@@ -1,0 +1,36 @@
+import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
+import type { Instant } from '#domain/instant';
+import { InstantColumn, NOW } from '#infra/database/instant-column';
+
+/** What a run against Paddle's API found. */
+export type Figures = Partial<
+  Pick<
+    Check,
+    | 'events_listed'
+    | 'events_missed'
+    | 'last_missed_at'
+    | 'subscriptions_listed'
+    | 'subscriptions_held'
+    | 'repaired'
+  >
+>;
+
+/** One run against Paddle's API. Only a finished one with no error counts as a check. */
+@Entity('checks')
+export class Check {
+  @PrimaryGeneratedColumn('identity') position!: number;
+  /** `events` fetches missed events, `full` then compares every subscription, `import` checks nothing. */
+  @Column('text') kind!: 'events' | 'full' | 'import';
+  @InstantColumn({ default: NOW }) started_at!: Instant;
+  /** Kept fresh while it runs, which tells a long run from one whose process died. */
+  @InstantColumn({ default: NOW }) alive_at!: Instant;
+  @InstantColumn({ nullable: true }) finished_at!: Instant | null;
+  @Column('text', { nullable: true }) error!: string | null;
+  @Column('integer', { nullable: true }) events_listed!: number | null;
+  @Column('integer', { nullable: true }) events_missed!: number | null;
+  /** When the newest of the missed events occurred. */
+  @InstantColumn({ nullable: true }) last_missed_at!: Instant | null;
+  @Column('integer', { nullable: true }) subscriptions_listed!: number | null;
+  @Column('integer', { nullable: true }) subscriptions_held!: number | null;
+  @Column('integer', { nullable: true }) repaired!: number | null;
+}

@@ -1,0 +1,62 @@
+import type { Store } from '#infra/database/connection';
+import type { Database } from '#infra/database/database';
+import { NOW } from '#infra/database/instant-column';
+import { lock } from '#infra/database/locks';
+import { Check, type Figures } from './check.entity.js';
+
+export function beginCheck(store: Store, kind: Check['kind']): Promise<Check> {
+  return store.with(Check, (checks) => checks.save({ kind }));
+}
+
+/**
+ * Begins the check that is due, if one is and nothing runs. The unfinished row is the lease, so
+ * that no lock or transaction has to last as long as the run. A comparison that failed waits an
+ * hour, so that one which always fails does not crowd out the checks of events.
+ */
+export function beginDueCheck(database: Database): Promise<Check | null> {
+  return database.transaction(async (tx) => {
+    await lock(tx, 'checks');
+    await tx.query(`
+      UPDATE paddle.checks SET finished_at = alive_at, error = 'Its process stopped halfway.'
+      WHERE finished_at IS NULL AND alive_at < now() - interval '1 minute'`);
+    const [due] = await tx.query<{ kind: Check['kind'] }>(`
+      SELECT CASE WHEN EXISTS (
+        SELECT FROM paddle.checks
+        WHERE kind = 'full' AND finished_at > now() - interval '1 day'
+          AND (error IS NULL OR finished_at > now() - interval '1 hour')
+      ) THEN 'events' ELSE 'full' END AS kind
+      WHERE NOT EXISTS (
+        SELECT FROM paddle.checks
+        WHERE finished_at IS NULL
+           OR kind <> 'import' AND finished_at > now() - interval '1 minute'
+           OR kind <> 'import' AND finished_at > now() - interval '5 minutes' AND error IS NULL)`);
+    if (!due) return null;
+
+    await tx.query("DELETE FROM paddle.checks WHERE started_at < now() - interval '90 days'");
+    return beginCheck(tx, due.kind);
+  });
+}
+
+export async function keepAlive(store: Store, { position }: Check): Promise<void> {
+  await store.with(Check, (checks) => checks.update(position, { alive_at: NOW }));
+}
+
+export async function endCheck(
+  store: Store,
+  { position }: Check,
+  ending: Figures & { error?: string },
+): Promise<void> {
+  const { error = null, events_listed, events_missed, last_missed_at } = ending;
+  const { subscriptions_listed, subscriptions_held, repaired } = ending;
+  const figures = {
+    events_listed,
+    events_missed,
+    last_missed_at,
+    subscriptions_listed,
+    subscriptions_held,
+    repaired,
+  };
+  await store.with(Check, (checks) =>
+    checks.update(position, { finished_at: NOW, error, ...figures }),
+  );
+}

@@ -1,0 +1,54 @@
+import type { Instant } from '#domain/instant';
+import type { Envelope } from '#domain/log/envelope';
+import type { Run } from './run.js';
+
+/** The last run that read Paddle's events to the end. */
+interface Checkpoint {
+  started_at: Instant;
+  finished_at: Instant;
+  /** Where to read back to. */
+  since: Instant;
+}
+
+/** Paddle does not promise that events are listed in order, so each run reads some again. */
+const OVERLAPS = { events: '1 hour', full: '3 days' };
+
+export async function readCheckpoint({ database, check }: Run): Promise<Checkpoint | undefined> {
+  const [checkpoint] = await database.query<Checkpoint>(
+    `SELECT started_at, finished_at, started_at - $1::interval AS since FROM paddle.checks
+     WHERE kind <> 'import' AND finished_at IS NOT NULL AND error IS NULL
+     ORDER BY position DESC LIMIT 1`,
+    [check.kind === 'full' ? OVERLAPS.full : OVERLAPS.events],
+  );
+  return checkpoint;
+}
+
+/**
+ * Which of these events never came by webhook, and were not counted by an earlier check.
+ *
+ * One that was fetched within five minutes may have been in flight. Its webhook then leaves no
+ * trace but a duplicate, so it counts only once it is due and no delivery at all has followed it.
+ * Otherwise frequent checks would hide a dead webhook.
+ */
+export function missedAmong(
+  { database, check }: Run,
+  eventIds: readonly string[],
+  checkpoint: Checkpoint | undefined,
+): Promise<Envelope[]> {
+  return database.query<Envelope>(
+    `SELECT event_id, event_type, entity_id, occurred_at
+     FROM paddle.events, LATERAL (SELECT occurred_at + interval '5 minutes' AS due_at) due
+     WHERE event_id = ANY ($1) AND source = 'api' AND CASE
+       WHEN received_at >= due_at THEN received_at > $4
+       ELSE due_at > $3 AND due_at <= $2 AND NOT EXISTS (
+         SELECT FROM paddle.acceptances WHERE last_at > occurred_at)
+     END
+     ORDER BY occurred_at DESC`,
+    [
+      eventIds,
+      check.started_at,
+      checkpoint?.started_at ?? '-infinity',
+      checkpoint?.finished_at ?? '-infinity',
+    ],
+  );
+}

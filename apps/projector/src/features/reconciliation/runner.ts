@@ -1,0 +1,88 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Database } from '#infra/database/database';
+import { messageOf, UserError } from '#infra/errors';
+import { Log } from '#infra/log';
+import { Loop } from '#infra/loop';
+import { Settings } from '#infra/settings';
+import type { OnProgress } from '../../engine/await-refolds.js';
+import { Engine } from '../../engine/engine.js';
+import { because } from '../../operation/refusal-codes.js';
+import type { Check, Figures } from './check.entity.js';
+import { beginCheck, endCheck, keepAlive } from './checks.js';
+import type { Run } from './run.js';
+
+const API_URLS = {
+  production: 'https://api.paddle.com',
+  sandbox: 'https://sandbox-api.paddle.com',
+};
+const STOPPED = 'The projector was stopped halfway.';
+const HEARTBEAT_MS = 10_000;
+
+/** Runs work against Paddle's API, and records in `paddle.checks` how it ended. */
+@Injectable()
+export class Runner implements OnModuleDestroy {
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly database: Database,
+    private readonly engine: Engine,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {}
+
+  /** An admin's run does not wait for another: whatever both append is stored once. */
+  begin(kind: Check['kind']): Promise<Check> {
+    if (!this.settings.PADDLE_API_KEY) {
+      throw new UserError(
+        'PADDLE_API_KEY is not set. Create a key with notification.read and subscription.read ' +
+          'in Paddle, under Developer tools > Authentication.',
+        because('no_api_key', {}),
+      );
+    }
+    return beginCheck(this.database, kind);
+  }
+
+  async run<Result extends Figures>(
+    check: Check,
+    work: (run: Run) => Promise<Result>,
+    { onProgress, signal }: { onProgress?: OnProgress; signal?: AbortSignal },
+  ): Promise<Result> {
+    const { database, engine, settings, log } = this;
+    const environment = settings.PADDLE_ENVIRONMENT;
+    const heartbeat = new Loop('Heartbeat', HEARTBEAT_MS, () => keepAlive(database, check), log);
+    heartbeat.start();
+    try {
+      // Loaded on demand, or every command would wait for the HTTP client.
+      const { PaddleApi } = await import('#infra/paddle/paddle-api');
+      const api = new PaddleApi({
+        url: settings.PADDLE_API_URL ?? API_URLS[environment],
+        key: settings.PADDLE_API_KEY ?? '',
+        environment,
+        requestsPerMinute: settings.PADDLE_API_REQUESTS_PER_MINUTE,
+        signal: signal ?? this.stopping.signal,
+      });
+      const result = await work({
+        check,
+        api,
+        database,
+        engine,
+        environment,
+        changed: new Set(),
+        onProgress,
+      });
+      await endCheck(database, check, result);
+      return result;
+    } catch (error) {
+      const reason = signal?.aborted ? STOPPED : messageOf(error);
+      // If the database is what failed, the row stays unfinished, which is no check either.
+      await endCheck(database, check, { error: reason }).catch(() => undefined);
+      throw error;
+    } finally {
+      await heartbeat.stop();
+    }
+  }
+
+  onModuleDestroy(): void {
+    this.stopping.abort(new UserError(STOPPED));
+  }
+}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { RelabelHandler } from './relabel.command.js';
+import { ReplayHandler } from './replay.command.js';
+import { ReplayController } from './replay.controller.js';
+import { ReprojectHandler } from './reproject.command.js';
+
+export * from './relabel.command.js';
+export * from './replay.command.js';
+export * from './reproject.command.js';
+
+/** Refolds from the log at an admin's word. */
+@Module({
+  controllers: [ReplayController],
+  providers: [RelabelHandler, ReplayHandler, ReprojectHandler],
+})
+export class ReplayModule {}

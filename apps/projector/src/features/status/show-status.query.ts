@@ -1,0 +1,34 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { Sql } from '#infra/database/connection';
+import { Database } from '#infra/database/database';
+import { Settings } from '#infra/settings';
+import type { LedgerStatus } from './ledger-status.js';
+
+/** The morning check: one verdict, and the figures behind it. */
+export class ShowStatus extends Query<LedgerStatus> {}
+
+const NO_KEY = 'PADDLE_API_KEY is not set. A check against Paddle needs a read-only key.';
+
+@QueryHandler(ShowStatus)
+export class ShowStatusHandler implements IQueryHandler<ShowStatus> {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  async execute(): Promise<LedgerStatus> {
+    const status = await this.database.transaction(readStatus);
+    // The one reason that the database cannot know.
+    if (!status.is_verified && !this.settings.PADDLE_API_KEY) {
+      status.reasons.push(NO_KEY);
+      status.findings.push({ code: 'no_api_key', params: {} });
+    }
+    return status;
+  }
+}
+
+/** Needs READ COMMITTED: from an earlier snapshot, a queue that was just compacted looks empty. */
+export async function readStatus(sql: Sql): Promise<LedgerStatus> {
+  const [status] = await sql.query<LedgerStatus>('SELECT * FROM paddle.status');
+  return status as LedgerStatus;
+}

@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { ShowActivityHandler } from './show-activity.query.js';
+import { ShowStatusHandler } from './show-status.query.js';
+import { StatusController } from './status.controller.js';
+import { TallyUpkeep } from './tally-upkeep.js';
+
+export * from './ledger-status.js';
+export * from './show-status.query.js';
+
+/** The morning check, and the figures behind it. */
+@Module({
+  controllers: [StatusController],
+  providers: [ShowActivityHandler, ShowStatusHandler, TallyUpkeep],
+})
+export class StatusModule {}

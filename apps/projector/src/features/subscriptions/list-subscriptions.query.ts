@@ -1,0 +1,74 @@
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
+import { IsIn, IsOptional } from 'class-validator';
+import { type Status, STATUSES } from '#domain/subscription/subscription';
+import { Database } from '#infra/database/database';
+import { IsFlag, IsId, IsLine } from '../../operation/inputs.js';
+import { AdminQuery } from '../../operation/operation.js';
+import { type Page, PageInput, pageOf } from '../../operation/paging.js';
+import type { SubscriptionRow } from './subscription-row.js';
+
+export class ListSubscriptionsInput extends PageInput {
+  @IsOptional() @IsId() id?: string;
+  @IsOptional() @IsId() customer?: string;
+  @IsOptional() @IsLine(255) account?: string;
+  @IsOptional() @IsIn(STATUSES) status?: Status;
+  @IsOptional() @IsLine(100) plan?: string;
+  @IsFlag() entitled?: boolean;
+}
+
+export class ListSubscriptions extends AdminQuery<ListSubscriptionsInput, Page<SubscriptionRow>>(
+  ListSubscriptionsInput,
+) {}
+
+const IS_WANTED_KIND = `
+  ($4::text IS NULL OR status = $4)
+  AND ($5::text IS NULL OR plans || held_plans @> ARRAY[$5])
+  AND ($6::boolean IS NULL OR is_entitled = $6)`;
+
+/** Paddle's ids sort by time, so this is newest first. */
+const nextPageBy = (id: string): string =>
+  `($7::text IS NULL OR ${id} < $7) ORDER BY ${id} DESC LIMIT $8`;
+
+/** The primary key cannot give this order, so the planner is not tempted to walk it. */
+const LISTED_ID = 'subscription_id COLLATE "C"';
+
+const PLANS_HASH = 'hash_array_extended(plans || held_plans, 0)';
+const KINDS = `
+  SELECT status, ${PLANS_HASH} AS hash, plans, held_plans, is_entitled FROM paddle.subscriptions`;
+
+/**
+ * A rare status or plan must not cost a walk through the table. One index serves both: hop through
+ * its few kinds, each a status with a set of plans, and merge the heads of those that match.
+ */
+const HEADS_OF_KINDS = `
+  WITH RECURSIVE kinds AS (
+    (${KINDS} ORDER BY 1, 2 LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM kinds k, LATERAL (
+      ${KINDS} WHERE (status, ${PLANS_HASH}) > (k.status, k.hash) ORDER BY 1, 2 LIMIT 1) next
+  )
+  SELECT head.* FROM (SELECT * FROM kinds WHERE ${IS_WANTED_KIND}) k, LATERAL (
+    SELECT * FROM paddle.subscriptions
+    WHERE status = k.status AND ${PLANS_HASH} = k.hash AND ${nextPageBy(LISTED_ID)}) head`;
+
+@QueryHandler(ListSubscriptions)
+export class ListSubscriptionsHandler implements IQueryHandler<ListSubscriptions> {
+  constructor(private readonly database: Database) {}
+
+  async execute({ input }: ListSubscriptions): Promise<Page<SubscriptionRow>> {
+    const { id, customer, account, status, plan, entitled, after, limit } = input;
+    const isByKind = !(id ?? customer ?? account) && (status ?? plan ?? entitled) !== undefined;
+    const query = `
+      SELECT * FROM (${isByKind ? HEADS_OF_KINDS : 'TABLE paddle.subscriptions'}) candidates
+      WHERE ($1::text IS NULL OR subscription_id = $1)
+        AND ($2::text IS NULL OR customer_id = $2)
+        AND ($3::text IS NULL OR account_id = $3)
+        AND ${IS_WANTED_KIND} AND ${nextPageBy(isByKind ? LISTED_ID : 'subscription_id')}`;
+    const values = [id, customer, account, status, plan, entitled, after, limit + 1];
+    const rows = await this.database.transaction((tx) => tx.query<SubscriptionRow>(query, values), {
+      isReadOnly: true,
+      isByKey: true,
+    });
+    return pageOf(rows, limit, (row) => row.subscription_id);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Quantities } from '#domain/access/source';
+import type { Instant } from '#domain/instant';
+import {
+  type MappedItem,
+  type Status,
+  STATUSES,
+  type Subscription,
+} from '#domain/subscription/subscription';
+import { COUNTS, Field, Is, TEXT_OR_NULL, TEXTS, TIME_OR_NULL } from '../../operation/shapes.js';
+
+const ITEM = Is.record<Omit<MappedItem, 'is_one_time'>>({
+  price_id: Is.text,
+  product_id: TEXT_OR_NULL,
+  quantity: Is.whole,
+  plan: TEXT_OR_NULL,
+  since: Is.time,
+  holds: Is.optional(TEXTS),
+});
+
+/** A row of `paddle.subscriptions`, as the site reads it. */
+export class SubscriptionRow implements Record<keyof Subscription, unknown> {
+  @Field(Is.text) subscription_id!: string;
+  @Field(Is.text) customer_id!: string;
+  @Field(Is.oneOf(STATUSES)) status!: Status;
+  @Field(Is.flag) is_entitled!: boolean;
+  @Field(TEXTS) plans!: string[];
+  @Field(TEXTS) held_plans!: string[];
+  @Field(COUNTS) quantities!: Quantities;
+  @Field(Is.listOf(ITEM)) items!: MappedItem[];
+  @Field(TIME_OR_NULL) current_period_start!: Instant | null;
+  @Field(TIME_OR_NULL) current_period_end!: Instant | null;
+  @Field(TEXT_OR_NULL) scheduled_change_action!: string | null;
+  @Field(TIME_OR_NULL) scheduled_change_at!: Instant | null;
+  @Field(TIME_OR_NULL) next_billed_at!: Instant | null;
+  @Field(TIME_OR_NULL) paused_at!: Instant | null;
+  @Field(TIME_OR_NULL) canceled_at!: Instant | null;
+  @Field(TEXT_OR_NULL) collection_mode!: string | null;
+  @Field(Is.anything) custom_data!: unknown;
+  @Field(TEXT_OR_NULL) account_id!: string | null;
+  @Field(TEXT_OR_NULL) resource!: string | null;
+  @Field(TEXTS) catalog_ids!: string[];
+  @Field(TIME_OR_NULL) first_occurred_at!: Instant | null;
+  @Field(Is.text) last_event_id!: string;
+  @Field(Is.time) last_occurred_at!: Instant;
+}

@@ -1,0 +1,36 @@
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { SwaggerModule } from '@nestjs/swagger';
+import type { onRequestHookHandler } from 'fastify';
+import { hasAnyToken, unauthorized } from '#infra/app/bearer.guard';
+import { Log } from '#infra/log';
+import { Settings } from '#infra/settings';
+import { openApiOf } from './openapi.js';
+import { ProblemFilter } from './problem.filter.js';
+
+const MAX_BODY_BYTES = 16 * 2 ** 20;
+
+export function configureApi(app: NestFastifyApplication): void {
+  app.useGlobalFilters(new ProblemFilter(app.get(Log)));
+  app
+    .getHttpAdapter()
+    .getInstance()
+    .addHook('onRoute', (route) => {
+      if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;
+      route.bodyLimit ??= MAX_BODY_BYTES;
+      route.onRequest = refuseStrangers(app.get(Settings));
+    });
+
+  SwaggerModule.setup('api/v1', app, () => openApiOf(app), {
+    ui: false,
+    raw: ['json'],
+    jsonDocumentUrl: 'api/v1/openapi.json',
+  });
+}
+
+/** Guards run once the body is parsed, and a stranger's 16 MiB are not worth that. */
+function refuseStrangers(settings: Settings): onRequestHookHandler {
+  return (request, reply, done) => {
+    if (hasAnyToken(request, settings)) done();
+    else done(unauthorized(reply, 'ADMIN_TOKEN or SITE_TOKEN'));
+  };
+}

@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { Gauge, Registry } from 'prom-client';
+import type { Metrics } from '#infra/app/metrics.controller';
+import { Database } from '#infra/database/database';
+import { DatabaseUnavailable } from '#infra/database/faults';
+import { countSubscriptions } from '../features/status/count-subscriptions.js';
+import { readStatus } from '../features/status/show-status.query.js';
+import { databaseReading, type Reading, statusReadings, subscriptionReadings } from './gauges.js';
+
+/** With the wait for a connection, this stays under the 10 s that Prometheus allows by default. */
+const TIMEOUT_MS = 5000;
+
+/** The status as gauges. Each scrape starts afresh, so no figure outlives the database. */
+@Injectable()
+export class StatusMetrics implements Metrics {
+  constructor(private readonly database: Database) {}
+
+  async collect(): Promise<Registry> {
+    const registry = new Registry();
+    for (const reading of await this.read()) register(registry, reading);
+    return registry;
+  }
+
+  private async read(): Promise<Reading[]> {
+    try {
+      return await this.database.transaction(
+        async (tx) => [
+          databaseReading(true),
+          ...statusReadings(await readStatus(tx)),
+          ...subscriptionReadings(await countSubscriptions(tx)),
+        ],
+        { timeoutMs: TIMEOUT_MS },
+      );
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable) return [databaseReading(false)];
+      throw error;
+    }
+  }
+}
+
+function register(registry: Registry, reading: Reading): void {
+  const { name, help } = reading;
+  const options = { name: `paddle_ledger_${name}`, help, registers: [registry] };
+  if ('label' in reading) {
+    const gauge = new Gauge({ ...options, labelNames: [reading.label] });
+    for (const [key, value] of Object.entries(reading.values)) {
+      if (value !== null) gauge.labels(key).set(value);
+    }
+  } else if (reading.value !== null) {
+    new Gauge(options).set(reading.value);
+  }
+}

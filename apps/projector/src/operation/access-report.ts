@@ -1,0 +1,60 @@
+import { type AccessDiff, loses } from '#domain/access/access-diff';
+import { type Holder, isDecrease, type QuantityChange } from '#domain/access/source';
+import { Is, TEXT_OR_NULL, TEXTS, WHOLE_OR_NULL } from './shapes.js';
+
+const HOLDER = {
+  customer_id: Is.optional(TEXT_OR_NULL),
+  account_id: TEXT_OR_NULL,
+  resource: TEXT_OR_NULL,
+};
+
+export const QUANTITY_CHANGES = Is.listOf(
+  Is.record<QuantityChange>({ plan: Is.text, from: WHOLE_OR_NULL, to: WHOLE_OR_NULL }),
+);
+
+export const ACCESS_DIFF_FIELDS = {
+  subscription_id: Is.optional(Is.text),
+  grant_id: Is.optional(Is.text),
+  ...HOLDER,
+  moved_from: Is.orNull(Is.record<Holder>(HOLDER)),
+  access: Is.oneOf(['gained', 'lost', 'same']),
+  gained_plans: TEXTS,
+  lost_plans: TEXTS,
+  quantities: QUANTITY_CHANGES,
+};
+export const ACCESS_DIFFS = Is.listOf(Is.record<AccessDiff>(ACCESS_DIFF_FIELDS));
+
+export function lossesFirst<Diff extends AccessDiff>(diffs: readonly Diff[]): Diff[] {
+  return [...diffs.filter(loses), ...diffs.filter((diff) => !loses(diff))];
+}
+
+/** Each plan that goes up or down, with its quantity wherever that says more than its name. */
+export function plansThatGo(way: 'up' | 'down', changes: readonly QuantityChange[]): string[] {
+  return changes
+    .filter((change) => isDecrease(change) === (way === 'down'))
+    .map(({ plan, from, to }) => {
+      if (from !== null && to !== null)
+        return `${Math.abs(to - from)} of ${plan} (${from} to ${to})`;
+      return (from ?? to) === 1 ? plan : `${plan} (${from ?? to})`;
+    });
+}
+
+/** What the plans gained and lost leave unsaid. */
+export function noteOn(
+  diff: AccessDiff & { taken?: QuantityChange[]; is_paused?: boolean },
+): string {
+  const { moved_from, taken = [], quantities, is_paused } = diff;
+  if (moved_from) return `Moves from ${nameOf(moved_from, diff)} to ${nameOf(diff, moved_from)}`;
+  const unseen = taken.filter(({ plan }) => !quantities.some((change) => change.plan === plan));
+  if (unseen.length === 0) return '';
+  const plans = plansThatGo('down', unseen).join(', ');
+  return is_paused
+    ? `Is paused, and would resume without ${plans}`
+    : `Keeps ${plans} only as a held plan`;
+}
+
+function nameOf({ customer_id, account_id, resource }: Holder, other: Holder): string {
+  const account = account_id === null ? 'no account' : `account ${account_id}`;
+  const name = resource === null ? account : `${account} (${resource})`;
+  return customer_id === other.customer_id ? name : `${customer_id} with ${name}`;
+}

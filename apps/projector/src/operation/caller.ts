@@ -1,0 +1,11 @@
+import type { OnProgress } from '../engine/await-refolds.js';
+
+/** Who runs a command, for the record of admin actions, and who watches it. */
+export interface Caller {
+  actor: 'cli' | 'api' | 'console' | 'projector';
+  onProgress?: OnProgress;
+}
+
+export const API_CALLER: Caller = { actor: 'api' };
+export const CONSOLE_CALLER: Caller = { actor: 'console' };
+export const PROJECTOR_CALLER: Caller = { actor: 'projector' };

@@ -1,0 +1,62 @@
+import { applyDecorators } from '@nestjs/common';
+import { Transform } from 'class-transformer';
+import { IsBoolean, IsOptional, Matches, ValidateBy } from 'class-validator';
+import { parseInstant } from '#domain/instant';
+
+/** An id of Paddle's or ours. */
+export function IsId(options: { each?: boolean } = {}): PropertyDecorator {
+  const message = '$property must be an id: 1 to 255 visible ASCII characters.';
+  return Matches(/^[!-~]{1,255}$/, { ...options, message });
+}
+
+/** A line that a person or the site chose. PostgreSQL cannot hold a NUL or half a character. */
+export function IsLine(maxLength: number): PropertyDecorator {
+  return Matches(new RegExp(`^[^\\0-\\x1f\\ud800-\\udfff]{1,${maxLength}}$`, 'u'), {
+    message: `$property must be one line of text, of 1 to ${maxLength} characters.`,
+  });
+}
+
+/** The site's name for an account or a resource. A number is its digits, unless JSON rounded it. */
+export function IsSiteId(): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }) => (Number.isSafeInteger(value) ? String(value) : (value as unknown))),
+    IsLine(255),
+  );
+}
+
+/** A moment, which becomes an `Instant`. A bare day is its start in UTC. */
+export function IsTime(): PropertyDecorator {
+  const validator = {
+    validate: (value: unknown) => parseInstant(value) !== null,
+    defaultMessage: () =>
+      '$property must be a day such as 2027-03-01, or a time with its zone such as ' +
+      '2027-03-01T09:30:00Z.',
+  };
+  const toInstant = (value: unknown): unknown =>
+    typeof value === 'string'
+      ? (parseInstant(
+          value.replace(/^[\d-]+$/, '$&T00:00Z').replace(/^(.{11}\d\d:\d\d)(?=[Z+-])/, '$1:00'),
+        ) ?? value)
+      : value;
+  return applyDecorators(
+    Transform(({ value }) => toInstant(value)),
+    ValidateBy({ name: 'isDateString', validator }),
+  );
+}
+
+/** True or false, also as a query string spells them. */
+export function IsFlag(): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }) =>
+      value === 'true' ? true : value === 'false' ? false : (value as unknown),
+    ),
+    IsOptional(),
+    IsBoolean(),
+  );
+}
+
+export class DryRunInput {
+  @IsFlag() dry_run?: boolean;
+}
+
+export class NoInput {}

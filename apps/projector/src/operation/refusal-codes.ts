@@ -1,0 +1,34 @@
+import { type Grounds, messageOf, UserError } from '#infra/errors';
+
+/** Why an operation can be refused, and the parameters of each reason. */
+export interface RefusalCodes {
+  needs_force: { losers: number };
+  no_api_key: object;
+  no_running_grant: { account_id: string };
+  not_listed: { kind: string; subject: string };
+  not_mapped: { paddle_id: string };
+  not_owner: object;
+  unknown_customer: { customer_id: string };
+  unknown_event: { event_id: string };
+  unknown_id: { id: string };
+  unknown_key: { key: string };
+  unknown_role: { role: string };
+  unknown_subscriptions: { subscription_ids: string[] };
+  unusable_custom_data: { key: string };
+}
+
+/** What one interface tells its users to do next. */
+export type Advice = Partial<Record<keyof RefusalCodes, string>>;
+
+export function because<Code extends keyof RefusalCodes>(
+  code: Code,
+  params: RefusalCodes[Code],
+): Grounds {
+  return { code, params };
+}
+
+/** An error's message, followed by this interface's advice on it. */
+export function withAdvice(error: unknown, advice: Advice): string {
+  const next = error instanceof UserError && advice[error.grounds?.code as keyof RefusalCodes];
+  return next ? `${messageOf(error)} ${next}` : messageOf(error);
+}

@@ -1,0 +1,69 @@
+import {
+  applyDecorators,
+  Controller,
+  createParamDecorator,
+  HttpCode,
+  type PipeTransform,
+  SetMetadata,
+  UseGuards,
+} from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { isObject } from '#domain/json';
+import { AdminGuard, SiteGuard } from '#infra/app/bearer.guard';
+import { validate, withoutNulls } from '#infra/validate';
+import { type Class, Is, type Shape } from './shapes.js';
+
+export const AUDIENCE = Symbol('audience');
+export const DESCRIPTION = Symbol('description');
+
+export const AdminRoutes = (): ClassDecorator => routes('admin', AdminGuard);
+export const SiteRoutes = (): ClassDecorator => routes('site', SiteGuard);
+
+function routes(audience: string, guard: typeof AdminGuard | typeof SiteGuard): ClassDecorator {
+  return applyDecorators(Controller('api/v1'), UseGuards(guard), SetMetadata(AUDIENCE, audience));
+}
+
+export interface Description {
+  summary: string;
+  result: Shape<never>;
+  /** For a body that is a document, and no input. The input then comes from the query. */
+  document?: Shape<never>;
+  /** For an answer that is not JSON. */
+  mediaType?: string;
+}
+
+/** Describes a route for OpenAPI. A method that answers with anything but `result` does not compile. */
+export function Describe<Result>(
+  summary: string,
+  result: Shape<Result> | Class<Result>,
+  more?: Pick<Description, 'document' | 'mediaType'>,
+): <Method extends (...args: never[]) => Promise<Result>>(
+  target: object,
+  name: string,
+  method: TypedPropertyDescriptor<Method>,
+) => void {
+  const description: Description = {
+    summary,
+    result: 'schema' in result ? result : Is.a(result),
+    ...more,
+  };
+  return applyDecorators(HttpCode(200), SetMetadata(DESCRIPTION, description));
+}
+
+/** Makes an instance of the parameter's class, or refuses the request. */
+export const VALIDATED: PipeTransform = {
+  transform: (input: unknown, { metatype }) => validate(metatype as new () => object, input),
+};
+
+const RequestFields = createParamDecorator((_, context) => {
+  const { query, body, params } = context.switchToHttp().getRequest<FastifyRequest>();
+  return inputOf(query as object, body, params as object);
+});
+
+/** The route's input: the fields of its path, its query and its body, validated as one. */
+export const Input = (): ParameterDecorator => RequestFields(VALIDATED);
+
+/** An option counts wherever it is given, so that a `dry_run` in the query is never taken for a real run. */
+export function inputOf(query: object, body: unknown = {}, path: object = {}): unknown {
+  return isObject(body) ? { ...query, ...withoutNulls(body), ...path } : body;
+}

@@ -1,0 +1,39 @@
+import Table from 'cli-table3';
+import { printable } from '#infra/app/run-main';
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export type Cell = string | number | boolean | null | undefined | readonly string[];
+
+export function print(...lines: string[]): void {
+  for (const line of lines) console.log(printable(line));
+}
+
+/** Prints a result as JSON if that was asked for, or else for people. */
+export function report<T>({ json }: JsonOption, result: T, forPeople: (result: T) => void): void {
+  if (json) console.log(JSON.stringify(result, null, 2));
+  else forPeople(result);
+}
+
+const BORDERLESS = Object.fromEntries(
+  ['top', 'bottom', 'left', 'right', 'mid']
+    .flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`])
+    .map((part) => [part, '']),
+);
+
+export function printTable(head: string[], rows: readonly (readonly Cell[])[]): void {
+  const table = new Table({
+    head,
+    chars: { ...BORDERLESS, middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0, compact: true },
+  });
+  table.push(...rows.map((row) => row.map((cell) => printable(textOf(cell)))));
+  console.log(table.toString().replace(/ +$/gm, ''));
+}
+
+function textOf(cell: Cell): string {
+  if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
+  return (Array.isArray(cell) ? cell.join(', ') : String(cell ?? '')) || '-';
+}

@@ -1,0 +1,30 @@
+import type { AccessDiff } from '#domain/access/access-diff';
+import { sourceIdOf } from '#domain/access/source';
+import { count } from '#infra/numbers';
+import { lossesFirst, noteOn, plansThatGo } from '#projector';
+import { print, printTable } from './output.js';
+
+const MAX_ROWS = 50;
+
+/** Who gains and who loses, losses first. */
+export function printDiffs(diffs: readonly AccessDiff[]): void {
+  if (diffs.length === 0) return print("Nobody's access changes.");
+
+  printTable(
+    ['SUBSCRIPTION', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES', 'NOTE'],
+    lossesFirst(diffs)
+      .slice(0, MAX_ROWS)
+      .map((diff) => [
+        sourceIdOf(diff),
+        diff.customer_id,
+        diff.account_id,
+        diff.access,
+        plansThatGo('up', diff.quantities),
+        plansThatGo('down', diff.quantities),
+        noteOn(diff),
+      ]),
+  );
+  if (diffs.length > MAX_ROWS) {
+    print(`And ${count(diffs.length - MAX_ROWS, 'more subscription')}. --json lists them all.`);
+  }
+}

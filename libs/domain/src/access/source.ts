@@ -1,0 +1,78 @@
+import type { Instant } from '../instant.js';
+
+/** The site's account, and optionally one resource of it such as a listing. */
+export interface Account {
+  account_id: string;
+  resource: string | null;
+}
+
+/** Whose some access is. A grant has no customer. */
+export interface Holder {
+  customer_id?: string | null;
+  account_id: string | null;
+  resource: string | null;
+}
+
+/** What gives access. One of these is set. */
+export interface SourceId {
+  subscription_id?: string;
+  grant_id?: string;
+}
+
+/** Quantities by plan name. */
+export type Quantities = Readonly<Record<string, number>>;
+
+/** One source of access, as the site reads it. */
+export interface AccessSource extends SourceId, Holder {
+  /** Paddle's status, where it has one. */
+  status?: string | null;
+  is_entitled: boolean;
+  /** The plans that it grants now. */
+  quantities: Quantities;
+  current_period_end: Instant | null;
+}
+
+/** A source before and after something happened to it. Null where it did not exist. */
+export interface Transition {
+  before: AccessSource | null;
+  after: AccessSource | null;
+}
+
+export function sourceIdOf({ subscription_id, grant_id }: SourceId): string {
+  return subscription_id ?? grant_id ?? '';
+}
+
+export function plansOf({ quantities }: AccessSource): string[] {
+  return Object.keys(quantities).sort();
+}
+
+export function holderOf({ customer_id, account_id, resource }: Holder): Holder {
+  return { customer_id, account_id, resource };
+}
+
+export function isSameHolder(a: Holder, b: Holder): boolean {
+  return (
+    a.customer_id === b.customer_id && a.account_id === b.account_id && a.resource === b.resource
+  );
+}
+
+/** A plan's quantity before and after. Null where the plan is not granted. */
+export interface QuantityChange {
+  plan: string;
+  from: number | null;
+  to: number | null;
+}
+
+export function quantityChanges(before: Quantities, after: Quantities): QuantityChange[] {
+  // A plan may be named "constructor".
+  const of = (quantities: Quantities, plan: string): number | null =>
+    Object.hasOwn(quantities, plan) ? quantities[plan]! : null;
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])]
+    .sort()
+    .map((plan) => ({ plan, from: of(before, plan), to: of(after, plan) }))
+    .filter(({ from, to }) => from !== to);
+}
+
+export function isDecrease({ from, to }: QuantityChange): boolean {
+  return from !== null && (to === null || to < from);
+}

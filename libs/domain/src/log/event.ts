@@ -1,0 +1,35 @@
+import { asId, asObject, type JsonObject, parseJson } from '../json.js';
+import type { Envelope, Source } from './envelope.js';
+
+/** What an event's body says, boiled down to what the rules need. Each kind adds its own fields. */
+export interface Facts {
+  /** These two tie the event to a timeline. */
+  subscription_id: string | null;
+  customer_id: string | null;
+  /** Why the event cannot be applied in full. */
+  problem?: string;
+  /** The checkout token that it carries. */
+  token?: string;
+}
+
+export interface LedgerEvent<F extends Facts = Facts> extends Envelope {
+  source: Source;
+  facts: F;
+}
+
+/** The entity that a body carries, or an empty one if the body has none. */
+export function dataOf(body: string): JsonObject {
+  return asObject(asObject(parseJson(body)).data);
+}
+
+/** The facts of an event that nothing is derived from. */
+export function readIds(eventType: string, data: JsonObject): Facts {
+  const idOf = (entity: string): string | null =>
+    asId(eventType.startsWith(`${entity}.`) ? data.id : data[`${entity}_id`]);
+  return { subscription_id: idOf('subscription'), customer_id: idOf('customer') };
+}
+
+/** Not one of Paddle's types: an entity as its API showed it, filed under the fetch time. */
+export function snapshotTypeOf(kind: string): string {
+  return `${kind}.snapshot`;
+}

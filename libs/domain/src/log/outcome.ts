@@ -1,0 +1,53 @@
+import type { Instant } from '../instant.js';
+import type { LedgerEvent } from './event.js';
+
+export const EVENT_STATES = ['pending', 'applied', 'unmapped', 'ignored', 'failed'] as const;
+export type EventState = (typeof EVENT_STATES)[number];
+
+/** What became of one event. */
+export interface Outcome {
+  event: LedgerEvent;
+  state: Exclude<EventState, 'pending'>;
+  reason: string | null;
+}
+
+/** Something that a fold wants an admin to see. A row of `paddle.flags`. */
+export interface Flag {
+  kind: 'failed_event' | 'link_conflict' | 'invalid_token';
+  subject: string;
+  entity_id: string;
+  since: Instant;
+  /** What happened, as a sentence and as data. */
+  detail: string;
+  params: object;
+  /** Changes when something new happens, which undoes a dismissal. */
+  revision: string;
+  /** The tokens that nobody was given, for `invalid_token`. */
+  tokens?: string[];
+}
+
+/** Everything that follows from one entity's events. */
+export interface Fold<State> {
+  /** Null while none of its events has applied. */
+  state: State | null;
+  /** One for each event, in replay order. */
+  outcomes: Outcome[];
+  flags: Flag[];
+}
+
+/** A failed event needs attention until a newer one applies. Takes outcomes in replay order. */
+export function failureFlags(outcomes: readonly Outcome[]): Flag[] {
+  const lastGood = outcomes.findLastIndex(({ state }) => ['applied', 'unmapped'].includes(state));
+  return outcomes
+    .slice(lastGood + 1)
+    .filter(({ state }) => state === 'failed')
+    .map(({ event, reason }) => ({
+      kind: 'failed_event',
+      subject: event.event_id,
+      entity_id: event.entity_id,
+      since: event.occurred_at,
+      detail: reason ?? '',
+      params: { problem: reason },
+      revision: event.event_id,
+    }));
+}

@@ -1,0 +1,47 @@
+import type { Instant } from '../instant.js';
+import type { Facts, LedgerEvent } from './event.js';
+
+/** The facts of an event that carries a whole entity. */
+export interface EntityFacts extends Facts {
+  status: string | null;
+  updated_at: Instant | null;
+}
+
+type Ordered = LedgerEvent<EntityFacts>;
+
+/**
+ * One entity's events in the order they happened. Paddle has two clocks that disagree by seconds,
+ * so `occurred_at` is compared only with `occurred_at`, and `updated_at` with `updated_at`.
+ */
+export function inReplayOrder<E extends Ordered>(events: readonly E[]): E[] {
+  const ordered = events.filter((event) => event.source !== 'snapshot').sort(byOccurrence);
+  const snapshots = events.filter((event) => event.source === 'snapshot').sort(byVersion);
+
+  // A snapshot has no occurred_at of Paddle's. It follows the last event that it has seen.
+  for (const snapshot of snapshots) {
+    const seen = ordered.findLastIndex((event) => byUpdate(event, snapshot) <= 0);
+    ordered.splice(seen + 1, 0, snapshot);
+  }
+  return ordered;
+}
+
+function byOccurrence(a: Ordered, b: Ordered): number {
+  return (
+    compare(a.occurred_at, b.occurred_at) ||
+    Number(a.facts.status === 'canceled') - Number(b.facts.status === 'canceled') ||
+    byUpdate(a, b) ||
+    compare(a.event_id, b.event_id)
+  );
+}
+
+function byVersion(a: Ordered, b: Ordered): number {
+  return byUpdate(a, b) || byOccurrence(a, b);
+}
+
+function byUpdate(a: Ordered, b: Ordered): number {
+  return compare(a.facts.updated_at ?? '', b.facts.updated_at ?? '');
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

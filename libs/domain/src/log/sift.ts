@@ -1,0 +1,35 @@
+import type { Environment } from './envelope.js';
+import type { LedgerEvent } from './event.js';
+import type { Outcome } from './outcome.js';
+
+/** How the id of an event from Paddle's simulator begins. */
+export const SIMULATED_ID_PREFIX = 'ntfsimevt_';
+
+/** Parts one entity's events into those that its fold takes, and the outcomes of the rest. */
+export function sift(
+  events: readonly LedgerEvent[],
+  isFolded: (eventType: string) => boolean,
+  environment: Environment,
+): { counted: LedgerEvent[]; ignored: Outcome[] } {
+  const hasRealEvent = events.some((event) => !isSimulated(event));
+  const reasonToIgnore = (event: LedgerEvent): string | null => {
+    if (!isFolded(event.event_type)) return 'This type does not affect access.';
+    if (!isSimulated(event)) return null;
+    if (environment === 'production') return 'Simulated events do not apply in production.';
+    return hasRealEvent ? 'Simulated events do not apply beside real ones.' : null;
+  };
+
+  const counted: LedgerEvent[] = [];
+  const ignored: Outcome[] = [];
+  for (const event of events) {
+    const reason = reasonToIgnore(event);
+    if (reason) ignored.push({ event, state: 'ignored', reason });
+    else counted.push(event);
+  }
+  return { counted, ignored };
+}
+
+/** Paddle's simulator signs with the real secret, and can name a real subscription. */
+function isSimulated(event: LedgerEvent): boolean {
+  return event.event_id.startsWith(SIMULATED_ID_PREFIX);
+}

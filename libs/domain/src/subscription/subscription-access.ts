@@ -1,0 +1,55 @@
+import type { Stake } from '../access/guard.js';
+import type { AccessSource } from '../access/source.js';
+import { parseInstant } from '../instant.js';
+import { asObject } from '../json.js';
+import type { SubscriptionFold } from './fold-subscription.js';
+import { quantitiesOf } from './held-plans.js';
+import type { Subscription } from './subscription.js';
+
+/** The columns of a subscription that say who has what. */
+export const ACCESS_COLUMNS = [
+  'subscription_id',
+  'customer_id',
+  'account_id',
+  'resource',
+  'status',
+  'is_entitled',
+  'plans',
+  'held_plans',
+  'quantities',
+  'current_period_end',
+] as const;
+
+export type SubscriptionAccess = Pick<Subscription, (typeof ACCESS_COLUMNS)[number]>;
+
+/** What the site reads from this row, even if someone has edited it by hand. */
+export function subscriptionSource(row: SubscriptionAccess): AccessSource {
+  const { subscription_id, customer_id, account_id, resource, status, is_entitled } = row;
+  const quantities = asObject(row.quantities);
+  const plans = is_entitled ? [...row.held_plans, ...row.plans] : [];
+  return {
+    subscription_id,
+    customer_id,
+    account_id,
+    resource,
+    status,
+    is_entitled,
+    quantities: Object.fromEntries(plans.map((plan) => [plan, Number(quantities[plan]) || 0])),
+    current_period_end: parseInstant(row.current_period_end),
+  };
+}
+
+/** A canceled subscription has nothing to lose. A paused one will want its plans back. */
+export function subscriptionStakes({ state, outcomes }: SubscriptionFold): Stake[] {
+  const last = outcomes.at(-1)?.after;
+  if (!state || !last || state.status === 'canceled') return [];
+  const unmapped = state.items.filter((item) => !item.plan);
+  return [
+    {
+      source: subscriptionSource(state),
+      own: quantitiesOf(last.plans),
+      held: quantitiesOf(last.held),
+      holders: new Map(unmapped.map(({ price_id, holds = [] }) => [price_id, holds])),
+    },
+  ];
+}

@@ -1,0 +1,49 @@
+import type { Envelope, Environment, Source } from '#domain/log/envelope';
+import type { Sql } from './connection.js';
+import type { Database, Limits } from './database.js';
+import { Contended } from './faults.js';
+
+export interface NewEvent {
+  envelope: Envelope;
+  body: Buffer;
+}
+
+export interface AppendOptions extends Limits {
+  environment: Environment;
+  source: Source;
+}
+
+const SERIALIZATION_FAILURE = '40001';
+
+/**
+ * Appends events to the log in one durable commit, and returns the ids that were new.
+ * When it resolves, the others are durably there too.
+ */
+export function appendEvents(
+  database: Database,
+  events: readonly NewEvent[],
+  options: AppendOptions,
+): Promise<Set<string>> {
+  let end = 0;
+  const envelopes = events.map(({ envelope, body }) => {
+    const start = end;
+    end += body.length;
+    return { start, size: body.length, ...envelope };
+  });
+  const bodies = Buffer.concat(events.map(({ body }) => body));
+
+  const append = async (sql: Sql): Promise<Set<string>> => {
+    const [row] = await sql.query<{ appended: string[] }>(
+      'SELECT paddle.append_events($1, $2, $3, $4) AS appended',
+      [options.environment, options.source, JSON.stringify(envelopes), bodies],
+    );
+    return new Set(row?.appended);
+  };
+
+  // One statement is one round trip, but runs at the database's own isolation level. Where that
+  // is a strict one, a copy that loses a race fails, and needs a transaction that sets the level.
+  return database.withConnection(append, options).catch((error: unknown) => {
+    if (!(error instanceof Contended && error.code === SERIALIZATION_FAILURE)) throw error;
+    return database.transaction(append, options);
+  });
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import lockfile from 'proper-lockfile';
+import { messageOf, UserError } from '#infra/errors';
+import { Cluster } from './cluster.js';
+import { Holders } from './holders.js';
+
+export interface LocalPostgres {
+  url: string;
+  cluster: Cluster;
+  /** Starts the server again if it has died. Says whether it had. */
+  revive(): Promise<boolean>;
+  /** Stops the server, unless someone else still has it open. */
+  close(): Promise<void>;
+}
+
+/**
+ * Runs a private PostgreSQL in `dataDir`, or joins the one that runs there.
+ *
+ * If the last process that has it open succeeds without calling `close`, it has handed the URL
+ * on. The server is then kept running through later opens and closes, until `cluster.stop()`.
+ */
+export async function openLocalPostgres(dataDir: string): Promise<LocalPostgres> {
+  try {
+    return await open(new Cluster(join(dataDir, 'postgres')));
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    throw new UserError(
+      `The local database cannot be kept in ${dataDir} (${messageOf(error)}). ` +
+        'Set DATA_DIR to a folder that you can write to, or set DATABASE_URL.',
+      { cause: error },
+    );
+  }
+}
+
+async function open(cluster: Cluster): Promise<LocalPostgres> {
+  const holders = new Holders(join(cluster.directory, 'holders'));
+  const { url, leave } = await inTurn(cluster, async () => {
+    if (!cluster.pid) holders.stopKeeping();
+    await cluster.start();
+    return { url: cluster.url, leave: holders.add() };
+  });
+  // A throw-away database may have been removed already.
+  const isGone = (): boolean => !existsSync(cluster.directory);
+
+  const keepRunning = (exitCode: number): void => {
+    leave();
+    if (exitCode === 0 && !isGone() && !holders.any()) holders.keep();
+  };
+  process.once('exit', keepRunning);
+
+  const close = async (): Promise<void> => {
+    process.off('exit', keepRunning);
+    if (isGone()) return;
+    await inTurn(cluster, async () => {
+      leave();
+      if (!holders.any()) await cluster.stop();
+    });
+  };
+
+  const revive = async (): Promise<boolean> => {
+    if (cluster.pid || !existsSync(cluster.dataPath)) return false;
+    await inTurn(cluster, () => cluster.start());
+    if (cluster.url === url) return true;
+    throw new UserError("Another program took the local database's port. Restart paddle-ledger.");
+  };
+  return { url, cluster, revive, close };
+}
+
+/** One process at a time opens or closes. The lock of one that was killed expires. */
+async function inTurn<T>({ directory }: Cluster, work: () => Promise<T>): Promise<T> {
+  const unlock = await lockfile.lock(directory, {
+    lockfilePath: join(directory, 'lock'),
+    stale: 5000,
+    update: 1000,
+    retries: { retries: 6000, factor: 1, minTimeout: 25 },
+    // A suspended process loses its lock. PostgreSQL's own still keeps a second server out.
+    onCompromised: () => undefined,
+  });
+  try {
+    return await work();
+  } finally {
+    await unlock().catch(() => undefined);
+  }
+}

@@ -1,0 +1,98 @@
+import { describe, expect, it } from '@jest/globals';
+import { LinkCustomData } from '#projector/features/links/link-custom-data.command';
+import { Unlink } from '#projector/features/links/unlink.command';
+import { changesOf, isEntitled, link, paidWith, tokenFor } from '../support/accounts.js';
+import { update } from '../support/events.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
+
+const accountsOf = async (ledger) =>
+  (await ledger.sql('SELECT account_id FROM paddle.subscriptions ORDER BY subscription_id')).map(
+    (row) => row.account_id,
+  );
+const withData = (id, custom_data) => update(1, 'active', { id, data: { custom_data } });
+
+describe('a checkout token', () => {
+  it('is the same for one account and resource, however many ask at once', async () => {
+    const ledger = await openLedger();
+    const tokens = await Promise.all(Array.from({ length: 8 }, () => tokenFor(ledger, 'acme')));
+    expect(new Set(tokens).size).toBe(1);
+    expect(tokens[0]).toMatch(/^plt_[\da-f]{32}$/);
+    expect(await tokenFor(ledger, 'acme', 'listing-1')).not.toBe(tokens[0]);
+    await expect(tokenFor(ledger, '')).rejects.toThrow('1 to 255 characters');
+  });
+
+  it('gives one row for each plan and resource, with the quantities summed', async () => {
+    const ledger = await openLedger();
+    const [one, two] = [await tokenFor(ledger, 'acme', 'a'), await tokenFor(ledger, 'acme', 'b')];
+    await ledger.deliver(
+      paidWith(one, 1),
+      paidWith(one, 1, 'past_due', { id: 'sub_2' }),
+      paidWith(two, 1, 'trialing', { id: 'sub_3' }),
+      paidWith(two, 1, 'paused', { id: 'sub_4' }),
+    );
+    expect(await ledger.sql('SELECT * FROM paddle.entitlements ORDER BY resource')).toEqual([
+      { account_id: 'acme', resource: 'a', plan: 'pro', quantity: 2 },
+      { account_id: 'acme', resource: 'b', plan: 'pro', quantity: 1 },
+    ]);
+    expect(await isEntitled(ledger, 'acme', null, 'b')).toBe(true);
+    expect(await isEntitled(ledger, 'acme', 'pro', 'c')).toBe(false);
+    expect(await isEntitled(ledger, 'acme', 'other')).toBe(false);
+    expect(await isEntitled(ledger, null)).toBe(false);
+  });
+
+  it('gives access with no plan while the price is unmapped', async () => {
+    const ledger = await openLedger({ catalog: {} });
+    await ledger.deliver(paidWith(await tokenFor(ledger, 'acme'), 1));
+    expect(await isEntitled(ledger, 'acme')).toBe(true);
+    expect(await isEntitled(ledger, 'acme', '')).toBe(false);
+    expect(await ledger.sql('SELECT * FROM paddle.entitlements')).toEqual([]);
+  });
+
+  it.each([['plt_forged'], [{ account: 'acme' }], [7]])('%j binds nothing', async (forged) => {
+    const ledger = await openLedger();
+    await tokenFor(ledger, 'acme');
+    await ledger.deliver(paidWith(forged, 1));
+    expect(await ledger.subscription()).toMatchObject({ account_id: null, is_entitled: true });
+    expect(await ledger.attention()).toEqual(['invalid_token sub_1', 'unlinked sub_1']);
+  });
+
+  it('yields to an earlier one, whichever arrives first, and a link settles it', async () => {
+    const ledger = await openLedger();
+    const [first, second] = [await tokenFor(ledger, 'acme'), await tokenFor(ledger, 'rival')];
+    await ledger.deliver(paidWith(second, 2), paidWith(first, 1));
+    expect(await accountsOf(ledger)).toEqual(['acme']);
+    expect(await isEntitled(ledger, 'rival')).toBe(false);
+    expect(await ledger.attention()).toEqual(['link_conflict sub_1']);
+
+    await ledger.run(link('sub_1', 'acme'));
+    expect(await ledger.attention()).toEqual([]);
+  });
+
+  it("scenario 27: another buyer's custom_data cannot touch an account", async () => {
+    const ledger = await openLedger();
+    await ledger.deliver(paidWith(await tokenFor(ledger, 'acme'), 1));
+    const custom_data = { account_id: 'acme', ledger_token: 'acme' };
+    const stranger = { id: 'sub_2', data: { custom_data } };
+    await ledger.deliver(update(2, 'active', stranger), update(3, 'canceled', stranger));
+
+    expect(await ledger.sql('SELECT * FROM paddle.entitlements')).toEqual([
+      { account_id: 'acme', resource: null, plan: 'pro', quantity: 1 },
+    ]);
+    expect((await changesOf(ledger)).filter((row) => row.account_id === 'acme')).toHaveLength(1);
+  });
+});
+
+describe('links in bulk', () => {
+  it('stop at custom_data that is no id, until an admin has decided that one', async () => {
+    const ledger = await openLedger();
+    await ledger.deliver(withData('sub_1', { user: 'acme' }), withData('sub_2', { user: ['x'] }));
+    const linkBy = (key) => ledger.run(new LinkCustomData({ key }, CALLER));
+    await expect(linkBy('usr')).rejects.toThrow('No subscription has usr');
+    await expect(linkBy('user')).rejects.toThrow('sub_2: account_id must be one line');
+    expect(await accountsOf(ledger)).toEqual([null, null]);
+
+    await ledger.run(new Unlink({ subscription_id: 'sub_2' }, CALLER));
+    await linkBy('user');
+    expect(await accountsOf(ledger)).toEqual(['acme', null]);
+  });
+});

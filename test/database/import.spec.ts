@@ -1,0 +1,47 @@
+import { describe, expect, it } from '@jest/globals';
+import { Import } from '#projector/features/reconciliation/import.command';
+import { update } from '../support/events.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
+import { startPaddle } from '../support/paddle.js';
+import { daysAgo } from '../support/time.js';
+
+const importAll = (ledger) => ledger.run(new Import({}, CALLER));
+
+async function start(held, { catalog, ...options } = {}) {
+  const { settings } = await startPaddle(held, options);
+  return openLedger({ settings, catalog });
+}
+
+describe('import', () => {
+  it('scenario 29: brings a quiet annual subscription and a canceled one', async () => {
+    const items = [{ priceId: 'pri_p', interval: 'year' }];
+    const annual = update(daysAgo(200), 'active', { items, periodEnd: daysAgo(-165) });
+    const canceled = update(daysAgo(120), 'canceled', { id: 'sub_2' });
+    const ledger = await start({ subscriptions: [annual.data, canceled.data] });
+
+    expect(await importAll(ledger)).toMatchObject({ subscriptions_listed: 2, appended: 2 });
+    expect(await ledger.subscription()).toMatchObject({ is_entitled: true, plans: ['pro'] });
+    expect(await ledger.subscription('sub_2')).toMatchObject({ status: 'canceled' });
+    expect(await ledger.attention()).toEqual([]);
+  });
+
+  it('scenario 29: never overrides an event that came while the page was on its way', async () => {
+    const newer = update(daysAgo(1), 'paused');
+    const fault = () => ledger.send(newer);
+    const ledger = await start({ subscriptions: [update(daysAgo(2)).data] }, { fault });
+
+    await importAll(ledger);
+    expect(await ledger.subscription()).toMatchObject({
+      status: 'paused',
+      last_event_id: newer.event_id,
+    });
+  });
+
+  it('flags a subscription that it cannot read, and loads the others', async () => {
+    const events = [update(1, 'active', { items: [] }), update(1, 'active', { id: 'sub_2' })];
+    const ledger = await start({ subscriptions: events.map((event) => event.data) });
+
+    expect(await importAll(ledger)).toMatchObject({ appended: 2, subscriptions_held: 1 });
+    expect(await ledger.attention()).toEqual([expect.stringMatching(/^failed_event snap_/)]);
+  });
+});

@@ -1,0 +1,27 @@
+import { readEnvelope } from '#domain/log/envelope';
+import { Engine } from '#projector/engine/engine';
+import { foldHistory } from '#projector/engine/fold-history';
+import { PROJECTIONS } from '#projector/projections/projections';
+
+/** An engine with no database, for the rules alone. */
+export const RULES = new Engine(null, PROJECTIONS);
+
+export const NO_RECORDS = {
+  environment: 'production',
+  catalog: new Map(),
+  tokens: new Map(),
+  links: new Map(),
+};
+
+/** Reads and folds one entity's payloads, or their JSON, as the engine would. */
+export function foldPayloads(payloads, records = {}) {
+  const events = payloads.map((payload) => {
+    const body = typeof payload === 'string' ? payload : JSON.stringify(payload);
+    const envelope = readEnvelope(Buffer.from(body));
+    const source = envelope.event_type.endsWith('.snapshot') ? 'snapshot' : 'webhook';
+    return { ...envelope, source, facts: RULES.readFacts(envelope.event_type, body) };
+  });
+  const history = { events, projection: RULES.kindOf(events) };
+  const { folded, ignored } = foldHistory(RULES, history, { ...NO_RECORDS, ...records });
+  return { state: null, flags: [], ...folded, outcomes: [...(folded?.outcomes ?? []), ...ignored] };
+}

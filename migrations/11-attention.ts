@@ -3,6 +3,12 @@ import { SqlMigration } from './sql-migration.js';
 /** The list of what needs an admin. An item's kind is its code, and `detail` words its `params`. */
 export class Attention1798761600011 extends SqlMigration {
   protected readonly sql = /* sql */ `
+-- The entitled subscriptions that the last comparison did not find at Paddle.
+CREATE TABLE paddle.unlisted (
+  subscription_id text PRIMARY KEY,
+  since           timestamptz NOT NULL DEFAULT now()
+);
+
 -- Dismissed or not. A revision changes when something new happens to its item.
 CREATE OR REPLACE VIEW paddle.concerns (kind, subject, since, detail, subscription_id, revision, params) AS
 SELECT 'unmapped_price', i.price_id COLLATE "C", min(i.since),
@@ -56,7 +62,13 @@ SELECT 'overdue', subscription_id, least(current_period_end, scheduled_change_at
        subscription_id, last_event_id, '{}'
 FROM paddle.subscriptions
 WHERE is_entitled AND least(current_period_end, scheduled_change_at) < now() - interval '1 day'
-  AND last_occurred_at < now() - interval '1 day';
+  AND last_occurred_at < now() - interval '1 day'
+
+UNION ALL
+SELECT 'unlisted', subscription_id, since,
+       'The last comparison did not find it at Paddle. Check that the API key is of the right account. Access stays.',
+       subscription_id, extract(epoch FROM since)::text, '{}'
+FROM paddle.unlisted JOIN paddle.subscriptions USING (subscription_id) WHERE is_entitled;
 
 CREATE OR REPLACE VIEW paddle.attention AS
 SELECT kind, subject, since, detail, subscription_id, params

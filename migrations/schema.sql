@@ -398,6 +398,11 @@ CREATE TABLE paddle.tokens (
     created_at timestamp with time zone DEFAULT now() NOT NULL
 );
 
+CREATE TABLE paddle.unlisted (
+    subscription_id text NOT NULL,
+    since timestamp with time zone DEFAULT now() NOT NULL
+);
+
 CREATE VIEW paddle.unmapped_items AS
  SELECT s.subscription_id,
     s.status,
@@ -471,7 +476,18 @@ UNION ALL
     subscriptions.last_event_id AS revision,
     '{}'::jsonb AS params
    FROM paddle.subscriptions
-  WHERE (subscriptions.is_entitled AND (LEAST(subscriptions.current_period_end, subscriptions.scheduled_change_at) < (now() - '1 day'::interval)) AND (subscriptions.last_occurred_at < (now() - '1 day'::interval)));
+  WHERE (subscriptions.is_entitled AND (LEAST(subscriptions.current_period_end, subscriptions.scheduled_change_at) < (now() - '1 day'::interval)) AND (subscriptions.last_occurred_at < (now() - '1 day'::interval)))
+UNION ALL
+ SELECT 'unlisted'::text AS kind,
+    unlisted.subscription_id AS subject,
+    unlisted.since,
+    'The last comparison did not find it at Paddle. Check that the API key is of the right account. Access stays.'::text AS detail,
+    unlisted.subscription_id,
+    (EXTRACT(epoch FROM unlisted.since))::text AS revision,
+    '{}'::jsonb AS params
+   FROM (paddle.unlisted
+     JOIN paddle.subscriptions USING (subscription_id))
+  WHERE subscriptions.is_entitled;
 
 CREATE TABLE paddle.dismissals (
     kind text NOT NULL,
@@ -1023,6 +1039,9 @@ ALTER TABLE ONLY paddle.tokens
 
 ALTER TABLE ONLY paddle.tokens
     ADD CONSTRAINT tokens_pkey PRIMARY KEY (token);
+
+ALTER TABLE ONLY paddle.unlisted
+    ADD CONSTRAINT unlisted_pkey PRIMARY KEY (subscription_id);
 
 ALTER TABLE ONLY paddle.versions
     ADD CONSTRAINT versions_pkey PRIMARY KEY (event_type);

@@ -43,6 +43,11 @@ export const CAUSES: Record<AttentionKind, Cause> = {
     advice: 'Paddle should have said something by now. Ask it how they stand.',
     remedy: 'reconcile',
   },
+  unlisted: {
+    title: 'Not listed at Paddle',
+    advice: 'These have access here. Check that the API key is of the account that sold them.',
+    remedy: 'reconcile',
+  },
   unlinked: {
     title: 'Unlinked subscriptions',
     advice: 'Your site cannot tell whose these are.',
@@ -63,6 +68,7 @@ export const ITEM_WORDS: Wording<AttentionCodes> = {
   chargeback: returned,
   refund: returned,
   overdue: () => 'Its period or scheduled change ended over a day ago, with no word since.',
+  unlisted: () => 'The last comparison did not find it at Paddle.',
   unlinked: ({ status, customer_id }) =>
     `It is ${status.replace('_', ' ')}, and its customer is ${customer_id}.`,
 };

@@ -30,7 +30,7 @@ export class Engine {
   /** Every table that a fold writes. Two kinds may share one. */
   get tables(): DerivedTable[] {
     const filled = this.projections.flatMap(({ tables }) => tables.map(({ table }) => table));
-    return [...new Set([...filled, FLAGS as DerivedTable])];
+    return [...new Set([...filled, FLAGS])];
   }
 
   projectionOf(eventType: string): Projection | undefined {

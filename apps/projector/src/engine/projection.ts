@@ -45,7 +45,7 @@ export function fills<State, Row extends object>(
   table: DerivedTable<Row, ColumnOf<Row>>,
   rowsOf: (state: State) => readonly NoInfer<Row>[],
 ): Filling<State> {
-  return { table: table as DerivedTable, rowsOf };
+  return { table, rowsOf };
 }
 
 /** Gives one entity's rows in a table. */

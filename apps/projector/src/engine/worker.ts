@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Chores } from '#infra/app/chores';
 import { listen } from '#infra/database/listen';
@@ -11,8 +10,6 @@ import { refoldQueued } from './refold-queued.js';
 const POLL_MS = 250;
 const UPKEEP_MS = 2000;
 const SECOND_WORKER_POLL_MS = 60_000;
-/** A batch costs little more than one event, so a short rest lets the next one fill. */
-const REST_MS = 15;
 
 /** Works through the queue for as long as the app runs. A notification only ends a wait early. */
 @Injectable()
@@ -49,7 +46,7 @@ export class Worker implements OnApplicationBootstrap {
     this.batchSize[lane] = Math.ceil(size / 2);
     const count = await refoldQueued(this.engine, lane, size);
     this.batchSize[lane] = Math.min(size * 2, BATCH_SIZE);
-    if (count > 0 && count < size) await delay(REST_MS);
+
     return count === size;
   }
 

@@ -38,7 +38,7 @@ export const Is = {
   optional: <T>({ schema }: Shape<T>): Shape<T | undefined> => ({ schema, isOptional: true }),
   /** For a type that is no class of ours, such as one of the domain's. */
   record: <T>(fields: { [Name in keyof Required<T>]: Shape<T[Name]> }): Shape<T> =>
-    shape(objectSchema(fields as Fields)),
+    shape(objectSchema(fields)),
   a: <T>(type: Class<T>): Shape<T> =>
     shape({ title: type.name, ...objectSchema(fieldsOf(type.prototype as object)) }),
 };

@@ -1,7 +1,8 @@
+import pg from 'pg';
 import type { Envelope, Environment, Source } from '#domain/log/envelope';
 import type { Sql } from './connection.js';
 import type { Database, Limits } from './database.js';
-import { Contended } from './faults.js';
+import { Contended, DatabaseUnavailable } from './faults.js';
 
 export interface NewEvent {
   envelope: Envelope;
@@ -14,6 +15,8 @@ export interface AppendOptions extends Limits {
 }
 
 const SERIALIZATION_FAILURE = '40001';
+/** What `append_events` raises for a log of the other environment. No event would do better. */
+const WRONG_ENVIRONMENT = '55000';
 
 /**
  * Appends events to the log in one durable commit, and returns the ids that were new.
@@ -43,6 +46,8 @@ export function appendEvents(
   // One statement is one round trip, but runs at the database's own isolation level. Where that
   // is a strict one, a copy that loses a race fails, and needs a transaction that sets the level.
   return database.withConnection(append, options).catch((error: unknown) => {
+    if (error instanceof pg.DatabaseError && error.code === WRONG_ENVIRONMENT)
+      throw new DatabaseUnavailable(error);
     if (!(error instanceof Contended && error.code === SERIALIZATION_FAILURE)) throw error;
     return database.transaction(append, options);
   });

@@ -17,14 +17,22 @@ export class Contended extends DatabaseUnavailable {}
 
 /** A lock timeout, a deadlock, a serialization failure. */
 const CONTENDED = /^(55P03|40...)$/;
-/** Connection, sign-in, missing database, resources, shutdown, I/O, read-only, wrong state. */
-const UNAVAILABLE = /^(08|28|3D|53|57|58|25006|25P03|55000)/;
+/** Resources, shutdown, I/O, read-only: the server's own state, whatever code was running. */
+const SERVER_STATE = /^(53|57|58|25006|25P03)/;
+/** Connection, sign-in, missing database, wrong state. Inside a trigger, they are about what it did. */
+const SESSION_STATE = /^(08|28|3D|55000)/;
 
-/** Sorts what pg throws. An error that is about the statement itself passes through. */
+/**
+ * Sorts what pg throws. An error that is about the statement itself passes through, and so does
+ * whatever a function raises, under any code: a site's trigger may choose that freely.
+ */
 export function classify(error: unknown): Error {
   if (!(error instanceof pg.DatabaseError)) return new DatabaseUnavailable(error);
-  if (CONTENDED.test(error.code ?? '')) return new Contended(error);
-  return UNAVAILABLE.test(error.code ?? '') ? new DatabaseUnavailable(error) : error;
+  const { code = '', routine, where } = error;
+  if (routine === 'exec_stmt_raise') return error;
+  if (CONTENDED.test(code)) return new Contended(error);
+  const isUnavailable = SERVER_STATE.test(code) || (SESSION_STATE.test(code) && !where);
+  return isUnavailable ? new DatabaseUnavailable(error) : error;
 }
 
 /** Whether the connection or the server is at fault, so that no other statement would do better. */

@@ -11,6 +11,7 @@ export interface AttentionCodes {
   chargeback: Returned;
   refund: Returned;
   overdue: object;
+  unlisted: object;
   unlinked: { status: string; customer_id: string };
 }
 
@@ -31,6 +32,7 @@ export const ATTENTION_KINDS = [
   'chargeback',
   'refund',
   'overdue',
+  'unlisted',
   'unlinked',
 ] as const satisfies AttentionKind[];
 

@@ -1,81 +1,222 @@
 import { SqlMigration } from './sql-migration.js';
 
-/** The list of what needs an admin. An item's kind is its code, and `detail` words its `params`. */
+/** One kind of item. Its `detail` words its `params`, and its `revision` is its causes, with spaces between. */
+const ITEMS = [
+  /* sql */ `
+SELECT 'unmapped_price', price_id COLLATE "C", since,
+       format('No plan for this price of product %s. Subscriptions waiting: %s.',
+              coalesce(product_id, '(unknown)'), waiting)
+         || coalesce(' It holds ' || nullif(array_to_string(held_plans, ', '), '') || '.', ''),
+       subscription_id, revision,
+       jsonb_build_object('product_id', product_id, 'waiting', waiting, 'held_plans', held_plans)
+FROM (
+  SELECT price_id, min(product_id) AS product_id, min(since) AS since, count(*) AS waiting,
+         min(subscription_id COLLATE "C") AS subscription_id,
+         string_agg(subscription_id || '@' || extract(epoch FROM since), ' '
+                    ORDER BY subscription_id COLLATE "C") COLLATE "C" AS revision,
+         jsonb_agg(DISTINCT holds) FILTER (WHERE holds IS NOT NULL) AS holds
+  FROM paddle.unmapped_items WHERE status <> 'canceled' GROUP BY price_id
+) prices, LATERAL (
+  SELECT ARRAY(SELECT DISTINCT plan #>> '{}' FROM jsonb_path_query(holds, '$[*][*]') AS plan ORDER BY 1)
+) held (held_plans)`,
+
+  /* sql */ `
+SELECT kind, subject, since, detail,
+       CASE WHEN kind <> 'failed_event' THEN entity_id
+            ELSE (SELECT o.subscription_id FROM paddle.outcomes o WHERE o.event_id = subject) END,
+       revision, params
+FROM paddle.flags`,
+
+  /* sql */ `
+SELECT kind, a.adjustment_id, a.first_occurred_at,
+       format('A %s of transaction %s (subscription: %s) was approved. Access is unchanged.',
+              replace(concat_ws(' ', a.type, a.action), '_', ' '), a.transaction_id, coalesce(tied.id, 'none')),
+       tied.id, a.status,
+       jsonb_build_object('action', a.action, 'type', a.type, 'transaction_id', a.transaction_id)
+FROM paddle.adjustments a, replace(a.action, '_warning', '') AS kind, LATERAL (
+  SELECT coalesce(a.subscription_id, (
+    SELECT min(o.subscription_id) FROM paddle.events e JOIN paddle.outcomes o USING (event_id)
+    WHERE e.entity_id = a.transaction_id)) AS id
+) tied
+WHERE a.action IN ('refund', 'chargeback', 'chargeback_warning') AND a.status = 'approved'
+  AND (a.action <> 'refund' OR NOT a.is_tax_only AND (
+    SELECT is_entitled FROM paddle.subscriptions WHERE subscription_id = tied.id COLLATE "default"))
+  AND NOT EXISTS (
+    SELECT FROM paddle.adjustments reversal
+    WHERE reversal.transaction_id = a.transaction_id AND reversal.action = a.action || '_reverse'
+      AND reversal.status = 'approved' AND reversal.first_occurred_at >= a.first_occurred_at)`,
+
+  /* sql */ `
+SELECT 'duplicate_subscription', 'dup_' || left(md5(jsonb_build_array(account_id, resource, plan)::text), 24),
+       since,
+       format('Account %s pays for %s %s times: %s.', account_id || coalesce(' (' || resource || ')', ''), plan,
+              cardinality(ids), array_to_string(ids[:5], ', ')),
+       ids[cardinality(ids)], array_to_string(ids, ' '),
+       jsonb_build_object('account_id', account_id, 'resource', resource, 'plan', plan,
+                          'subscription_ids', ids[:5], 'count', cardinality(ids))
+FROM paddle.suspected_duplicates suspect, LATERAL (
+  SELECT resource, plan, array_agg(subscription_id ORDER BY subscription_id COLLATE "C") AS ids,
+         max(first_occurred_at) AS since
+  FROM paddle.single_plans WHERE account_id = suspect.account_id GROUP BY resource, plan HAVING count(*) > 1
+) duplicates`,
+
+  /* sql */ `
+SELECT 'unpaid', subscription_id, since,
+       CASE WHEN is_invoiced THEN 'Its invoice is past due, and Paddle never ends such a subscription by itself.'
+            ELSE 'It has been past due for over 45 days.' END || ' Access stays.',
+       subscription_id, extract(epoch FROM since)::text, jsonb_build_object('is_invoiced', is_invoiced)
+FROM paddle.subscriptions, LATERAL (
+  SELECT coalesce(past_due_since, last_occurred_at) AS since,
+         collection_mode IS NOT DISTINCT FROM 'manual' AS is_invoiced
+) debt
+WHERE status = 'past_due' AND is_entitled AND (is_invoiced OR since <= now() - interval '45 days')`,
+
+  /* sql */ `
+SELECT 'overdue', subscription_id, least(current_period_end, scheduled_change_at),
+       'Its period or scheduled change ended over a day ago, with no word since. Access stays.',
+       subscription_id, extract(epoch FROM least(current_period_end, scheduled_change_at))::text,
+       '{"cause": "period"}'
+FROM paddle.subscriptions
+WHERE is_entitled AND least(current_period_end, scheduled_change_at) < now() - interval '1 day'
+  AND last_occurred_at < now() - interval '1 day'`,
+
+  /* sql */ `
+SELECT 'overdue', subscription_id, scheduled_change_at,
+       'It was to resume over a day ago, and is still paused here. It has no access.',
+       subscription_id, extract(epoch FROM scheduled_change_at)::text, '{"cause": "resume"}'
+FROM paddle.subscriptions
+WHERE status = 'paused' AND scheduled_change_action = 'resume'
+  AND scheduled_change_at < now() - interval '1 day'`,
+
+  /* sql */ `
+SELECT 'unlisted', subscription_id, since,
+       'The last comparison did not find it at Paddle. Check that the API key is of the right account. Access stays.',
+       subscription_id, extract(epoch FROM since)::text, '{}'
+FROM paddle.unlisted JOIN paddle.subscriptions USING (subscription_id) WHERE is_entitled`,
+
+  // A site that reads by customer id has no tokens and no links, and hears nothing of accounts.
+  /* sql */ `
+SELECT 'unlinked', subscription_id, first_occurred_at,
+       format('This %s subscription of customer %s belongs to no account.', status, customer_id),
+       subscription_id, customer_id, jsonb_build_object('status', status, 'customer_id', customer_id)
+FROM paddle.subscriptions s
+WHERE account_id IS NULL AND status <> 'canceled'
+  AND (EXISTS (SELECT FROM paddle.tokens) OR EXISTS (SELECT FROM paddle.links))
+  AND NOT EXISTS (SELECT FROM paddle.links l WHERE l.subscription_id = s.subscription_id)
+  AND NOT EXISTS (SELECT FROM paddle.flags WHERE entity_id = s.subscription_id AND kind = 'invalid_token')`,
+];
+
+/** The list of what needs an admin. */
 export class Attention1798761600011 extends SqlMigration {
   protected readonly sql = /* sql */ `
+ALTER TABLE paddle.subscriptions ADD past_due_since timestamptz;
+CREATE INDEX subscriptions_by_resume_date ON paddle.subscriptions (scheduled_change_at)
+  WHERE status = 'paused' AND scheduled_change_action = 'resume';
+CREATE INDEX links_by_account ON paddle.links (account_id);
+
+CREATE TABLE paddle.plans (plan text PRIMARY KEY, stackable boolean NOT NULL);
+
+-- Plain SQL may add a mapping. Whatever could take a plan away must pass the command's guard.
+CREATE OR REPLACE FUNCTION paddle.guard_catalog() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF current_setting('paddle.is_guarded_edit', true) = 'on' THEN
+    RETURN coalesce(NEW, OLD);
+  ELSIF TG_OP = 'UPDATE' AND NEW IS NOT DISTINCT FROM OLD THEN
+    RETURN NEW;
+  ELSIF TG_OP = 'INSERT' THEN
+    -- A price's own mapping overrides its product's, and an earlier price's can undo a hold.
+    PERFORM FROM paddle.subscriptions s, LATERAL (
+      SELECT bool_or(i.price_id = NEW.paddle_id AND i.plan <> NEW.plan) AS overrides,
+             bool_or(NEW.paddle_id IN (i.price_id, i.product_id)) AS is_current
+      FROM jsonb_to_recordset(s.items) AS i(price_id text, product_id text, plan text)
+    ) use
+    WHERE s.status <> 'canceled' AND s.catalog_ids @> ARRAY[NEW.paddle_id COLLATE "default"]
+      AND (overrides OR s.held_plans <> '{}' AND is_current IS NOT TRUE)
+      AND NOT EXISTS (SELECT FROM paddle.catalog c WHERE c.paddle_id = NEW.paddle_id)
+    LIMIT 1;
+    IF NOT FOUND THEN RETURN NEW; END IF;
+  END IF;
+  RAISE EXCEPTION 'This % on paddle.% could take a plan from a paying customer', TG_OP, TG_TABLE_NAME
+    USING ERRCODE = 'restrict_violation',
+          HINT = 'Use paddle-ledger catalog map, unmap or apply, which say who would lose what.';
+END $$;
+
+CREATE OR REPLACE VIEW paddle.unmapped_items AS
+SELECT s.subscription_id, s.status, s.last_occurred_at, i.price_id, i.product_id, i.since, i.holds
+FROM paddle.subscriptions s,
+     jsonb_to_recordset(s.items) AS i(price_id text, product_id text, plan text, since timestamptz, holds jsonb)
+WHERE s.items @> '[{"plan": null}]' AND i.plan IS NULL;
+
 -- The entitled subscriptions that the last comparison did not find at Paddle.
 CREATE TABLE paddle.unlisted (
   subscription_id text PRIMARY KEY,
   since           timestamptz NOT NULL DEFAULT now()
 );
 
--- Dismissed or not. A revision changes when something new happens to its item.
-CREATE OR REPLACE VIEW paddle.concerns (kind, subject, since, detail, subscription_id, revision, params) AS
-SELECT 'unmapped_price', i.price_id COLLATE "C", min(i.since),
-       format('No plan for this price of product %s. Subscriptions waiting: %s.',
-              coalesce(min(i.product_id), '(unknown)'), count(*)),
-       min(subscription_id COLLATE "C"),
-       concat(count(*), ':', extract(epoch FROM max(i.last_occurred_at))) COLLATE "C",
-       jsonb_build_object('product_id', min(i.product_id), 'waiting', count(*))
-FROM paddle.unmapped_items i
-WHERE i.status <> 'canceled'
-GROUP BY i.price_id
+-- The plans that an account and resource should pay for only once, by each subscription that does.
+CREATE VIEW paddle.single_plans AS
+SELECT account_id, resource, plan, subscription_id, first_occurred_at
+FROM paddle.subscriptions, unnest(plans || held_plans) AS plan
+WHERE status <> 'canceled' AND plan NOT IN (SELECT p.plan FROM paddle.plans p WHERE stackable);
 
-UNION ALL
-SELECT kind, subject, since, detail,
-       CASE WHEN kind <> 'failed_event' THEN entity_id
-            ELSE (SELECT o.subscription_id FROM paddle.outcomes o WHERE o.event_id = subject) END,
-       revision, params
-FROM paddle.flags
+-- The accounts worth looking at for duplicates, so that the list need not group every subscription.
+CREATE TABLE paddle.suspected_duplicates (account_id text PRIMARY KEY);
 
--- A site that reads by customer id has no tokens and no links, and hears nothing of accounts.
-UNION ALL
-SELECT 'unlinked', subscription_id, first_occurred_at,
-       format('This %s subscription of customer %s belongs to no account.', status, customer_id),
-       subscription_id, last_event_id, jsonb_build_object('status', status, 'customer_id', customer_id)
-FROM paddle.subscriptions
-WHERE account_id IS NULL AND status <> 'canceled'
-  AND (EXISTS (SELECT FROM paddle.tokens) OR EXISTS (SELECT FROM paddle.links))
-
-UNION ALL
-SELECT a.action, a.adjustment_id, a.first_occurred_at,
-       format('A %s of transaction %s (subscription: %s) was approved. Access is unchanged.',
-              concat_ws(' ', a.type, a.action), a.transaction_id, coalesce(tied.id, 'none')),
-       tied.id, a.status,
-       jsonb_build_object('action', a.action, 'type', a.type, 'transaction_id', a.transaction_id)
-FROM paddle.adjustments a
-CROSS JOIN LATERAL (
-  SELECT coalesce(a.subscription_id, (
-    SELECT min(o.subscription_id) FROM paddle.events e JOIN paddle.outcomes o USING (event_id)
-    WHERE e.entity_id = a.transaction_id)) AS id
-) tied
-WHERE a.action IN ('refund', 'chargeback') AND a.status = 'approved'
-  AND NOT EXISTS (
-    SELECT FROM paddle.adjustments reversal
-    WHERE reversal.transaction_id = a.transaction_id AND reversal.action = a.action || '_reverse'
-      AND reversal.status = 'approved' AND reversal.first_occurred_at >= a.first_occurred_at
+-- A paused subscription can change plans with no row in the feed, so beside another it stays suspect.
+CREATE FUNCTION paddle.suspect_duplicates(accounts text[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  WITH suspects AS (
+    SELECT id FROM unnest(accounts) AS id
+    WHERE CASE WHEN (
+      SELECT true FROM paddle.subscriptions WHERE account_id = id AND status <> 'canceled' OFFSET 1 LIMIT 1
+    ) THEN EXISTS (
+      SELECT FROM paddle.single_plans WHERE account_id = id GROUP BY resource, plan HAVING count(*) > 1
+    ) OR EXISTS (
+      SELECT FROM paddle.subscriptions WHERE account_id = id AND status <> 'canceled'
+      GROUP BY resource HAVING count(*) > 1 AND bool_or(status = 'paused')
+    ) END
+  ), cleared AS (
+    DELETE FROM paddle.suspected_duplicates
+    WHERE account_id = ANY (accounts) AND account_id NOT IN (SELECT id FROM suspects)
   )
+  INSERT INTO paddle.suspected_duplicates SELECT id FROM suspects ON CONFLICT DO NOTHING;
+END $$;
+SELECT paddle.suspect_duplicates(ARRAY(
+  SELECT account_id FROM paddle.subscriptions WHERE account_id IS NOT NULL GROUP BY 1 HAVING count(*) > 1));
 
-UNION ALL
-SELECT 'overdue', subscription_id, least(current_period_end, scheduled_change_at),
-       'Its period or scheduled change ended over a day ago, with no word since. Access stays.',
-       subscription_id, last_event_id, '{}'
-FROM paddle.subscriptions
-WHERE is_entitled AND least(current_period_end, scheduled_change_at) < now() - interval '1 day'
-  AND last_occurred_at < now() - interval '1 day'
+-- The feed's writers take turns, so of two subscriptions that are stored at once the later sees both.
+CREATE FUNCTION paddle.watch_for_duplicates() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  accounts text[] := ARRAY(
+    SELECT DISTINCT account_id FROM added WHERE subscription_id IS NOT NULL AND account_id IS NOT NULL);
+BEGIN
+  IF accounts <> '{}' THEN PERFORM paddle.suspect_duplicates(accounts); END IF;
+  RETURN NULL;
+END $$;
+CREATE TRIGGER watch_for_duplicates AFTER INSERT ON paddle.changes REFERENCING NEW TABLE AS added
+  FOR EACH STATEMENT EXECUTE FUNCTION paddle.watch_for_duplicates();
 
-UNION ALL
-SELECT 'unlisted', subscription_id, since,
-       'The last comparison did not find it at Paddle. Check that the API key is of the right account. Access stays.',
-       subscription_id, extract(epoch FROM since)::text, '{}'
-FROM paddle.unlisted JOIN paddle.subscriptions USING (subscription_id) WHERE is_entitled;
+-- Revisions are written differently from here on, and a dismissal that holds must go on holding.
+UPDATE paddle.dismissals d SET revision = '(holds)' FROM paddle.concerns c
+WHERE (c.kind, c.subject, c.revision) = (d.kind, d.subject, d.revision);
+
+-- Dismissed or not.
+CREATE OR REPLACE VIEW paddle.concerns (kind, subject, since, detail, subscription_id, revision, params) AS${ITEMS.join('\n\nUNION ALL')};
+
+UPDATE paddle.dismissals d SET revision = c.revision FROM paddle.concerns c
+WHERE (c.kind, c.subject, '(holds)') = (d.kind, d.subject, d.revision);
+
+-- A dismissal covers the causes that the admin saw. One fewer is no news, and one more is.
+CREATE VIEW paddle.judged_concerns AS
+SELECT c.*, md5(c.revision) AS fingerprint, coalesce((
+  SELECT d.revision = c.revision OR NOT EXISTS (
+    SELECT string_to_table(c.revision, ' ') EXCEPT SELECT string_to_table(d.revision, ' '))
+  FROM paddle.dismissals d WHERE d.kind = c.kind AND d.subject = c.subject
+), false) AS is_dismissed
+FROM paddle.concerns c;
 
 CREATE OR REPLACE VIEW paddle.attention AS
-SELECT kind, subject, since, detail, subscription_id, params
-FROM paddle.concerns c
-WHERE NOT EXISTS (
-  SELECT FROM paddle.dismissals d
-  WHERE d.kind = c.kind AND d.subject = c.subject AND d.revision = c.revision
-);
+SELECT kind, subject, since, detail, subscription_id, params, fingerprint
+FROM paddle.judged_concerns WHERE NOT is_dismissed;
 `;
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { InvalidInput, messageOf, Refused } from '#infra/errors';
+import { isEdited } from '#domain/catalog/catalog-edits';
+import { InvalidInput, messageOf } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
 import {
@@ -12,13 +13,17 @@ import {
   ShowCatalog,
   UnmapPrice,
 } from '#projector';
+import {
+  consentOf,
+  type ConsentOptions,
+  reportChange,
+  withConsentOptions,
+} from '../shared/consent.js';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 import { printDiffs } from '../shared/print-diffs.js';
-import { reportRefold } from '../shared/report-refold.js';
 
-interface EditOptions extends JsonOption {
-  dryRun?: boolean;
+interface EditOptions extends ConsentOptions {
   force?: boolean;
 }
 
@@ -27,12 +32,10 @@ export function addCatalog(program: Command): void {
     .command('catalog')
     .description('show or change which price is which plan');
   const editor = (usage: string, description: string): Command =>
-    catalog
-      .command(usage)
-      .description(description)
-      .option('--dry-run', 'only say what would change')
-      .option('--force', 'even if it takes a plan from a paying customer')
-      .option('--json', 'print JSON');
+    withConsentOptions(catalog.command(usage).description(description)).option(
+      '--force',
+      'even if it takes a plan from a paying customer',
+    );
 
   catalog
     .command('show')
@@ -62,14 +65,12 @@ async function edit(
   options: EditOptions,
   make: (input: CatalogEditInput, caller: Caller) => MapPrice | UnmapPrice | ApplyCatalog,
 ): Promise<void> {
-  try {
-    const input = { dry_run: options.dryRun, force: options.force };
-    reportRefold(options, await run((caller) => make(input, caller)), printReport);
-  } catch (error) {
-    if (error instanceof Refused)
-      report(options, error.report as CatalogReport, ({ shifts }) => printDiffs(shifts));
-    throw error;
-  }
+  const input = { ...consentOf(options), force: options.force };
+  await reportChange(
+    options,
+    run((caller) => make(input, caller)),
+    printReport,
+  );
 }
 
 /** JSON is YAML too. Keys stay text, so that a plan named 1.10 keeps its name. */
@@ -91,8 +92,11 @@ function printCatalog({ plans }: CatalogDocument): void {
   else print('The catalog is empty. Add to it with "paddle-ledger catalog map PADDLE_ID PLAN".');
 }
 
-function printReport({ dry_run, edits, subscriptions, shifts, needs_force }: CatalogReport): void {
-  if (edits.length === 0) print('The catalog already says this.');
+function printReport(result: CatalogReport): void {
+  const { dry_run, edits, plan_edits, subscriptions, shifts, needs_force } = result;
+  if (!isEdited(result)) print('The catalog already says this.');
+  for (const { plan, from, to } of plan_edits)
+    print(`${plan}: ${JSON.stringify(from ?? {})} -> ${JSON.stringify(to ?? {})}`);
   for (const { paddle_id, from, to } of edits) {
     print(`${paddle_id}: ${from ?? '(no plan)'} -> ${to ?? '(no plan)'}`);
   }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count } from '#infra/numbers';
-import { Grant, Revoke } from '#projector';
+import { Grant, Revoke, unseenWarning } from '#projector';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, report } from '../shared/output.js';
 import { printGrants } from '../shared/print-accounts.js';
@@ -19,6 +19,7 @@ export function addGrant(program: Command): void {
       report({ json }, grant, () => {
         printGrants([grant]);
         if (!grant.is_in_catalog) print(`The catalog has no plan ${plan}. Is it spelt right?`);
+        if (grant.is_new_account) print(unseenWarning([grant.account_id])!);
       });
     });
 

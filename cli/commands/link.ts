@@ -2,25 +2,36 @@ import { type Command, Option } from 'commander';
 import { InvalidInput } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
-import { type Caller, Link, LinkCsv, LinkCustomData, type LinkReport, Unlink } from '#projector';
+import {
+  type Caller,
+  Link,
+  LinkCsv,
+  LinkCustomData,
+  type LinkReport,
+  Unlink,
+  unseenWarning,
+} from '#projector';
+import {
+  consentOf,
+  type ConsentOptions,
+  reportChange,
+  withConsentOptions,
+} from '../shared/consent.js';
 import { run } from '../shared/context.js';
-import { type JsonOption, print, printTable } from '../shared/output.js';
+import { print, printTable } from '../shared/output.js';
 import { nameOf } from '../shared/print-accounts.js';
-import { reportRefold } from '../shared/report-refold.js';
 
-interface LinkOptions extends JsonOption {
+interface LinkOptions extends ConsentOptions {
   resource?: string;
   file?: string;
   fromCustomData?: string;
   resourceKey?: string;
-  dryRun?: boolean;
 }
 
 const MAX_ROWS = 50;
 
 export function addLink(program: Command): void {
-  program
-    .command('link [subscription_id] [account_id]')
+  withConsentOptions(program.command('link [subscription_id] [account_id]'))
     .description('say whose a subscription is, by hand or in bulk')
     .addOption(
       new Option('--resource <resource>', 'one resource of the account').conflicts([
@@ -31,33 +42,34 @@ export function addLink(program: Command): void {
     .option('--file <csv>', 'with the columns subscription_id, account_id and optionally resource')
     .option('--from-custom-data <key>', 'link those with no account by this key of custom_data')
     .option('--resource-key <key>', 'with --from-custom-data, the key of the resource')
-    .option('--dry-run', 'only say what would change')
-    .option('--json', 'print JSON')
     .action(async (id: string | undefined, account: string | undefined, options: LinkOptions) => {
-      reportRefold(
+      await reportChange(
         options,
-        await run((caller) => linkOf(id, account, options, caller)),
+        run((caller) => linkOf(id, account, options, caller)),
         printLinks,
       );
     });
 
-  program
-    .command('unlink <subscription_id>')
+  withConsentOptions(program.command('unlink <subscription_id>'))
     .description('say that a subscription belongs to no account')
-    .option('--dry-run', 'only say what would change')
-    .option('--json', 'print JSON')
-    .action(async (subscription_id: string, options: LinkOptions) => {
-      const input = { subscription_id, dry_run: options.dryRun };
-      reportRefold(options, await run((caller) => new Unlink(input, caller)), printLinks);
+    .action(async (subscription_id: string, options: ConsentOptions) => {
+      const input = { subscription_id, ...consentOf(options) };
+      await reportChange(
+        options,
+        run((caller) => new Unlink(input, caller)),
+        printLinks,
+      );
     });
 }
 
 function linkOf(
   subscription_id: string | undefined,
   account_id: string | undefined,
-  { resource, file, fromCustomData: key, resourceKey: resource_key, dryRun: dry_run }: LinkOptions,
+  options: LinkOptions,
   caller: Caller,
 ): Link | LinkCsv | LinkCustomData {
+  const { resource, file, fromCustomData: key, resourceKey: resource_key } = options;
+  const consent = consentOf(options);
   const ways = [subscription_id, file, key].filter((way) => way !== undefined);
   if (ways.length !== 1 || (resource_key && !key)) {
     throw new InvalidInput(
@@ -65,12 +77,12 @@ function linkOf(
         '--from-custom-data KEY [--resource-key KEY].',
     );
   }
-  if (file !== undefined) return new LinkCsv({ csv: readText(file), dry_run }, caller);
-  if (key !== undefined) return new LinkCustomData({ key, resource_key, dry_run }, caller);
-  return new Link({ subscription_id, account_id, resource, dry_run }, caller);
+  if (file !== undefined) return new LinkCsv({ csv: readText(file), ...consent }, caller);
+  if (key !== undefined) return new LinkCustomData({ key, resource_key, ...consent }, caller);
+  return new Link({ subscription_id, account_id, resource, ...consent }, caller);
 }
 
-function printLinks({ dry_run, edits, unchanged }: LinkReport): void {
+function printLinks({ dry_run, edits, unchanged, new_accounts }: LinkReport): void {
   // Those that are taken from an account come first.
   const rows = [...edits.filter((edit) => edit.from), ...edits.filter((edit) => !edit.from)]
     .slice(0, MAX_ROWS)
@@ -85,4 +97,6 @@ function printLinks({ dry_run, edits, unchanged }: LinkReport): void {
   if (edits.length > MAX_ROWS) print(`And ${edits.length - MAX_ROWS} more. --json lists them all.`);
   const changed = `${dry_run ? 'Would change' : 'Changed'} ${count(edits.length, 'link')}.`;
   print(unchanged > 0 ? `${changed} Left ${count(unchanged, 'subscription')} alone.` : changed);
+  const warning = unseenWarning(new_accounts);
+  if (warning) print(warning);
 }

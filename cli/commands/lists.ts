@@ -25,20 +25,25 @@ function addAttention(program: Command): void {
   const command = program
     .command('attention')
     .description('list what needs an admin, and exit 1 if anything does')
-    .option('--kind <kind>', ATTENTION_KINDS.join(', '));
+    .option('--kind <kind>', ATTENTION_KINDS.join(', '))
+    .option('--dismissed', 'list what was dismissed, with the notes');
   asList(command, {
     fetch: async (input) => {
       const page = await run(() => new ListAttention(input));
-      if (page.data.length > 0) process.exitCode = EXIT.failed;
+      if (page.data.some((item) => !item.dismissed_at)) process.exitCode = EXIT.failed;
       return page;
     },
     columns: {
       KIND: (item) => item.kind,
       SUBJECT: (item) => item.subject,
       SINCE: (item) => item.since,
-      DETAIL: (item) => item.detail,
+      DETAIL: (item) => (item.note ? `${item.detail} Dismissed: ${item.note}` : item.detail),
     },
-    whenEmpty: 'Nothing needs attention.',
+    // With a filter or a cursor, an empty page says nothing of the rest.
+    whenEmpty: (input) =>
+      Object.keys(input).some((name) => name !== 'limit')
+        ? 'No such item.'
+        : 'Nothing needs attention.',
   });
 }
 
@@ -112,6 +117,6 @@ function addActions(program: Command): void {
       ACTION: (row) => row.action,
       DETAIL: (row) => JSON.stringify(row.detail).slice(0, 120),
     },
-    whenEmpty: 'No admin has changed anything.',
+    whenEmpty: 'No actions.',
   });
 }

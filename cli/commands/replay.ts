@@ -2,6 +2,12 @@ import type { Command } from 'commander';
 import { EXIT } from '#infra/app/run-main';
 import { count } from '#infra/numbers';
 import { Replay, type Replayed, Reproject, type Reprojection } from '#projector';
+import {
+  consentOf,
+  type ConsentOptions,
+  reportChange,
+  withConsentOptions,
+} from '../shared/consent.js';
 import { run } from '../shared/context.js';
 import { type JsonOption, print } from '../shared/output.js';
 import { printDiffs } from '../shared/print-diffs.js';
@@ -20,14 +26,11 @@ export function addReplay(program: Command): void {
       reportRefold({ json }, replayed, printReplay);
     });
 
-  program
-    .command('reproject')
+  withConsentOptions(program.command('reproject'), 'write nothing, and exit 1 if anything differs')
     .description('rebuild the projection from the log')
-    .option('--dry-run', 'write nothing, and exit 1 if anything differs')
-    .option('--json', 'print JSON')
-    .action(async (options: JsonOption & { dryRun?: boolean }) => {
-      const result = await run((caller) => new Reproject({ dry_run: options.dryRun }, caller));
-      reportRefold(options, result, printReprojection);
+    .action(async (options: ConsentOptions) => {
+      const change = run((caller) => new Reproject(consentOf(options), caller));
+      const result = await reportChange(options, change, printReprojection);
       if (result.dry_run && result.differing.length > 0) process.exitCode = EXIT.failed;
     });
 }

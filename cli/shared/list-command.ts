@@ -6,7 +6,7 @@ import { type Cell, type JsonOption, print, printTable, report } from './output.
 interface Listing<Row> {
   fetch(input: object): Promise<Page<Row>>;
   columns: Record<string, (row: Row) => Cell>;
-  whenEmpty: string;
+  whenEmpty: string | ((input: object) => string);
 }
 
 /** Makes a command print one page of a list. Its other options are the list's filters. */
@@ -20,7 +20,9 @@ export function asList<Row>(command: Command, listing: Listing<Row>): Command {
       const cells = Object.values(listing.columns);
       report({ json }, data, (rows) =>
         rows.length === 0
-          ? print(listing.whenEmpty)
+          ? print(
+              typeof listing.whenEmpty === 'string' ? listing.whenEmpty : listing.whenEmpty(input),
+            )
           : printTable(
               Object.keys(listing.columns),
               rows.map((row) => cells.map((cell) => cell(row))),

@@ -8,7 +8,7 @@ it('scenario 17: news from Paddle is ignored, applied or flagged, and stops noth
     event('hoverboard.launched', 1, { id: 'hov_1' }),
     { ...update(2, 'active', { data: { mood: 'fine' } }), region: 'eu' },
     update(3, 'hibernating'),
-    update(4, 'past_due'),
+    update(4, 'trialing'),
   ];
   await ledger.deliver(...events.slice(0, 3));
   expect(await ledger.subscription()).toMatchObject({ status: 'active', last_occurred_at: t(2) });

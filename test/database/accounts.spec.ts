@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { LinkCustomData } from '#projector/features/links/link-custom-data.command';
 import { Unlink } from '#projector/features/links/unlink.command';
-import { changesOf, isEntitled, link, paidWith, tokenFor } from '../support/accounts.js';
+import { changesOf, grant, isEntitled, link, paidWith, tokenFor } from '../support/accounts.js';
 import { update } from '../support/events.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 
@@ -53,7 +53,7 @@ describe('a checkout token', () => {
     await tokenFor(ledger, 'acme');
     await ledger.deliver(paidWith(forged, 1));
     expect(await ledger.subscription()).toMatchObject({ account_id: null, is_entitled: true });
-    expect(await ledger.attention()).toEqual(['invalid_token sub_1', 'unlinked sub_1']);
+    expect(await ledger.attention()).toEqual(['invalid_token sub_1']);
   });
 
   it('yields to an earlier one, whichever arrives first, and a link settles it', async () => {
@@ -94,5 +94,30 @@ describe('links in bulk', () => {
     await ledger.run(new Unlink({ subscription_id: 'sub_2' }, CALLER));
     await linkBy('user');
     expect(await accountsOf(ledger)).toEqual(['acme', null]);
+  });
+});
+
+describe('scenario 34: a pasted id', () => {
+  it('is trimmed, and an account never seen before is named', async () => {
+    const ledger = await openLedger();
+    await ledger.deliver(update(1));
+    await tokenFor(ledger, 'acct-2');
+    expect(await ledger.run(link(' sub_1\n', 'acct-2 ', { resource: ' a' }))).toMatchObject({
+      new_accounts: [],
+    });
+    expect(await isEntitled(ledger, 'acct-2', 'pro', 'a')).toBe(true);
+    expect(await ledger.run(grant('\u00a0acct-2', 'pro'))).toMatchObject({
+      account_id: 'acct-2',
+      is_new_account: false,
+    });
+
+    expect(await ledger.run(grant('acct-3', 'pro'))).toMatchObject({ is_new_account: true });
+    expect(await ledger.run(link('sub_1', 'acct-4'))).toMatchObject({ new_accounts: ['acct-4'] });
+  });
+
+  it('is refused if it is blank, as a note or a reason is', () => {
+    expect(() => link('sub_1', '  ')).toThrow('account_id must be');
+    expect(() => grant('  ', 'pro')).toThrow('account_id must be');
+    expect(() => grant('acme', 'pro', { reason: ' ' })).toThrow('reason must be');
   });
 });

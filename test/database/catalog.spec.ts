@@ -1,13 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
 import { ApplyCatalog } from '#projector/features/catalog/apply-catalog.command';
-import { MapPrice } from '#projector/features/catalog/map-price.command';
 import { UnmapPrice } from '#projector/features/catalog/unmap-price.command';
 import { Replay } from '#projector/features/replay/replay.command';
+import { map } from '../support/catalog.js';
 import { update } from '../support/events.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
-
-const map = (paddle_id, plan, options = {}) =>
-  new MapPrice({ paddle_id, plan, ...options }, CALLER);
 const onX = { prices: ['pri_x'] };
 
 describe('an unmapped price', () => {

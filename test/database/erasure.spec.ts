@@ -3,6 +3,7 @@ import { Erase } from '#projector/features/erasure/erase.command';
 import { Reconcile } from '#projector/features/reconciliation/reconcile.command';
 import { transaction } from '#simulator/payloads';
 import { tokenFor } from '../support/accounts.js';
+import { connect } from '../support/database.js';
 import { event, update } from '../support/events.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 import { startPaddle } from '../support/paddle.js';
@@ -103,4 +104,21 @@ describe('erase', () => {
       await expect(ledger.sql(statement)).rejects.toThrow('append-only');
     }
   });
+});
+
+it('scenario 53: redacts the log though the site locks the row, and names an account that holds the email', async () => {
+  const ledger = await openLedger();
+  await ledger.deliver(
+    ...janesEvents(await tokenFor(ledger, `user:${JANE.email.toUpperCase()}`, 'shop')),
+  );
+  const site = await connect(ledger.url);
+  await site('BEGIN; SELECT FROM paddle.subscriptions FOR UPDATE');
+
+  expect(await erase(ledger)).toMatchObject({
+    unredacted: 0,
+    set_aside: ['sub_1'],
+    telling_accounts: [`user:${JANE.email.toUpperCase()}`],
+  });
+  expect(await tablesWithJane(ledger)).not.toContain('events');
+  expect(await tablesWithJane(ledger)).not.toContain('admin_actions');
 });

@@ -31,3 +31,35 @@ describe('explain', () => {
     await expect(ledger.run(new Explain({ id: 'sub_9' }))).rejects.toThrow('has the id sub_9');
   });
 });
+
+it('scenario 52: says what the site reads when its constraint refuses a row, and why', async () => {
+  const ledger = await openLedger();
+  const token = await tokenFor(ledger, 'acme');
+  await ledger.deliver(paidWith(token, 1));
+  await ledger.sql(
+    "ALTER TABLE paddle.subscriptions ADD CONSTRAINT loyal CHECK (status <> 'canceled')",
+  );
+  await ledger.deliver(paidWith(token, 2, 'canceled'));
+
+  for (const id of ['sub_1', 'ctm_1', 'acme']) {
+    expect(await ledger.run(new Explain({ id }))).toMatchObject({
+      is_entitled: true,
+      plans: ['pro'],
+      reason: expect.stringMatching(
+        /^Has access: as the site reads it.*By the log, sub_1 is canceled.*refused.*"loyal"/,
+      ),
+      subscriptions: [{ timeline: [{ state: 'applied' }, { state: 'failed' }] }],
+    });
+  }
+});
+
+it("gives an account's own reading after its row was deleted by hand", async () => {
+  const ledger = await openLedger();
+  await ledger.deliver(paidWith(await tokenFor(ledger, 'acme'), 1));
+  await ledger.sql('DELETE FROM paddle.account_plans');
+  expect(await ledger.run(new Explain({ id: 'acme' }))).toMatchObject({
+    is_entitled: false,
+    notes: [{ code: 'log_says' }, { code: 'not_replayed' }],
+  });
+  expect(await ledger.run(new Explain({ id: 'ctm_1' }))).toMatchObject({ is_entitled: true });
+});

@@ -37,3 +37,27 @@ describe('a subscription that cannot be stored', () => {
     expect(changed).toEqual(['sub_1', 'sub_4']);
   });
 });
+
+it.each([
+  ...['55000', '57014', '53100', '08006', '40001', '55P03', '25006'].map(
+    (code) => `RAISE SQLSTATE '${code}'`,
+  ),
+  "PERFORM currval('untouched')",
+])("scenario 54: a site's trigger that does %s fails one event, and 30 apply", async (failure) => {
+  const ledger = await openLedger();
+  await ledger.sql(`
+    CREATE SEQUENCE untouched;
+    CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN ${failure}; END $$;
+    CREATE TRIGGER fail BEFORE INSERT ON paddle.subscriptions
+    FOR EACH ROW WHEN (NEW.subscription_id = 'sub_0') EXECUTE FUNCTION fail()`);
+  await ledger.send(
+    ...Array.from({ length: 31 }, (_, n) => update(1, 'active', { id: `sub_${n}` })),
+  );
+  await ledger.settled();
+  expect(
+    await ledger.sql('SELECT state, count(*) FROM paddle.event_states GROUP BY 1 ORDER BY 1'),
+  ).toEqual([
+    { state: 'applied', count: 30 },
+    { state: 'failed', count: 1 },
+  ]);
+});

@@ -1,11 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
-import { MapPrice } from '#projector/features/catalog/map-price.command';
+import { map } from '../support/catalog.js';
 import { update } from '../support/events.js';
 import { post, startLedger } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
-
-const map = (paddle_id, plan, options = {}) =>
-  new MapPrice({ paddle_id, plan, ...options }, CALLER);
 const onX = { prices: ['pri_x'] };
 
 describe('an unmapped price', () => {

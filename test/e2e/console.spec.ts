@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { link } from '../support/accounts.js';
 import { expectSound, follow, press, see, signIn, submitDialog } from '../support/browser.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
@@ -63,6 +64,12 @@ describe('the console', () => {
     expect(await ledger.subscription()).toMatchObject({ plans: ['pro'] });
 
     await preview();
+    await ledger.deliver(update(1, 'active', { id: 'sub_2' }));
+    await tab.getByRole('checkbox').check();
+    await press(tab, 'Unmap and replay');
+    await see(tab, 'Gaining: 0. Losing: 2.');
+    expect(await ledger.subscription()).toMatchObject({ plans: ['pro'] });
+
     await tab.getByRole('checkbox').check();
     await press(tab, 'Unmap and replay');
     await see(tab, 'The catalog is saved');
@@ -157,7 +164,11 @@ describe('the console', () => {
     await press(tab, 'Revoke');
     await see(tab, 'The grant has ended.');
     await follow(tab, 'sub_1');
+    await ledger.run(link('sub_1', 'heir'));
     await submitDialog(tab, 'Unlink');
+    await see(tab, 'Moves from account heir to no account, with pro');
+    expect(await plans()).toEqual(['pro']);
+    await press(tab, 'Unlink');
     await see(tab, 'An admin unlinked it.');
     expect(await plans()).toEqual([]);
   });

@@ -19,6 +19,8 @@ const REQUESTS = {
   'GET activity': [],
   'GET attention': [],
   'POST dismissals': [undefined, { kind: 'refund', subject: 'adj_1', note: 'Seen' }],
+  'POST dismissals/all': [undefined, { kind: 'chargeback', note: 'Seen' }],
+  'DELETE dismissals': ['dismissals?kind=refund&subject=adj_1'],
   'GET events': [],
   'GET events/{event_id}': ['events/evt_first'],
   'GET subscriptions': [],

@@ -1,15 +1,19 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
+import { isDecrease } from '#domain/access/source';
 import { NotFound } from '#infra/errors';
-import { ApplyCatalog } from '#projector/features/catalog/apply-catalog.command';
+import { documentOf } from '#projector/features/catalog/catalog-document';
 import { Link } from '#projector/features/links/link.command';
 import { Unlink } from '#projector/features/links/unlink.command';
 import { Reproject } from '#projector/features/replay/reproject.command';
 import { adjustment } from '#simulator/payloads';
+import { apply } from '../support/catalog.js';
 import { event, t, update } from '../support/events.js';
+import { catalogOf } from '../support/fold.js';
 import { startLedger } from '../support/ledger.js';
 import { CALLER } from '../support/open-ledger.js';
 import { projectionOf, wipeProjection } from '../support/projection.js';
+import { answersAfter, readSite } from '../support/site.js';
 
 // Few ids and few seconds, so that ties and collisions are the rule.
 const second = fc.integer({ min: 0, max: 6 });
@@ -62,9 +66,28 @@ const story = fc
   )
   .chain(([history, repeats, admin]) => {
     const events = history.map((facts, n) => ({ ...facts, n }));
-    const steps = [...events, ...repeats.map((n) => events[n % events.length]), ...admin];
+    // Every other change meets the projectors at work. The rest wait for them, and are previewed.
+    const changes = admin.map((step, n) => ({ ...step, isRacing: n % 2 === 1 }));
+    const steps = [...events, ...repeats.map((n) => events[n % events.length]), ...changes];
     return fc.shuffledSubarray(steps, { minLength: steps.length });
   });
+
+const on = (n, priceId) => ({
+  id: 'sub_a',
+  n,
+  at: n,
+  version: n,
+  status: 'active',
+  token: 'acme',
+  items: [{ priceId }],
+});
+/** Too rare to be left to chance. */
+const HOLD_THAT_ENDS = [
+  { mappings: { pri_1: 'pro' } },
+  on(1, 'pri_1'),
+  on(2, 'pri_2'),
+  { mappings: { pri_1: 'pro', pri_2: 'addon' } },
+];
 
 function payloadOf({ id, at, n, status, ...facts }, run, tokens) {
   const eventId = `${facts.isSimulated ? 'ntfsimevt' : 'evt'}_${run}_${n}`;
@@ -85,40 +108,72 @@ function payloadOf({ id, at, n, status, ...facts }, run, tokens) {
   });
 }
 
-function operationOf({ mappings, link, account }, run) {
+function operationOf({ mappings, link, account }, run, options) {
   if (link) {
-    const subscription_id = link + run;
+    const input = { subscription_id: link + run, ...options };
     return account
-      ? new Link({ subscription_id, account_id: account }, CALLER)
-      : new Unlink({ subscription_id }, CALLER);
+      ? new Link({ ...input, account_id: account }, CALLER)
+      : new Unlink(input, CALLER);
   }
-  const plans = { pro: { prices: [], products: [] }, addon: { prices: [], products: [] } };
-  for (const [id, plan] of Object.entries(mappings)) {
-    plans[plan][id.startsWith('pri_') ? 'prices' : 'products'].push(id);
+  return apply(documentOf(catalogOf(mappings)), { force: true, ...options });
+}
+
+/** Makes an admin's change, and holds its preview against what the site then reads. */
+async function previewThenChange(ledger, step, run, seen) {
+  const before = await readSite(ledger);
+  const preview = await ledger.run(operationOf(step, run, { dry_run: true }));
+  expect(await readSite(ledger)).toEqual(before);
+  const { fingerprint, shifts, needs_force } = preview;
+  const unforced = needs_force === false;
+  const done = await ledger.run(
+    operationOf(step, run, { fingerprint, ...(unforced && { force: false }) }),
+  );
+  const after = await readSite(ledger);
+  expect(done.shifts).toEqual(shifts);
+  expect(after.answers).toEqual(answersAfter(before, shifts));
+
+  const lowered = Object.keys(before.answers).filter(
+    (key) => (after.answers[key] ?? 0) < before.answers[key],
+  );
+  if (lowered.length > 0) seen.add(unforced ? 'a hold ended' : 'a loss');
+  if (!unforced) return;
+  for (const { subscription_id, quantities } of shifts) {
+    for (const { plan } of quantities.filter(isDecrease)) {
+      expect(before.sources.get(subscription_id).held_plans).toContain(plan);
+      expect(after.sources.get(subscription_id).plans).not.toEqual([]);
+    }
   }
-  return new ApplyCatalog({ plans }, { force: true }, CALLER);
 }
 
 const ACCESS =
   'subscription_id, status, is_entitled, quantities, current_period_end, account_id, resource';
 
-it('any delivery order, with admin changes in between, gives the tables of a reprojection', async () => {
+it('any delivery order, with admin changes in between, gives the tables of a reprojection, and each preview comes true', async () => {
   const ledger = await startLedger({ projectors: 2, catalog: {} });
   const [tokens] = await ledger.sql(`
     SELECT paddle.checkout_token('acme') AS acme, paddle.checkout_token('zenith', 'shop') AS zenith,
            'plt_forged' AS forged`);
   const statesSeen = new Set();
+  const lastSubscriptions = [];
   let run = 0;
 
   const property = fc.asyncProperty(story, async (steps) => {
     run++;
+    // Earlier stories would make nearly every change need force.
+    await ledger.send(
+      ...lastSubscriptions.splice(0).map((id) => update(99, 'canceled', { id, updatedAt: t(99) })),
+    );
+    lastSubscriptions.push(...['sub_a', 'sub_b', 'sub_c'].map((id) => id + run));
     for (const step of steps) {
       if ('n' in step) await ledger.send(payloadOf(step, run, tokens));
       else {
+        const change = step.isRacing
+          ? ledger.run(operationOf(step, run))
+          : ledger.settled().then(() => previewThenChange(ledger, step, run, statesSeen));
         // A link is refused while none of its subscription's events has applied.
-        await ledger
-          .run(operationOf(step, run))
-          .catch((error) => expect(error).toBeInstanceOf(NotFound));
+        await change.catch((error) => {
+          if (!(error instanceof NotFound)) throw error;
+        });
       }
     }
     await ledger.settled();
@@ -141,7 +196,14 @@ it('any delivery order, with admin changes in between, gives the tables of a rep
     await ledger.run(new Reproject({}, CALLER));
     expect(await projectionOf(ledger)).toEqual(live);
   });
-  await fc.assert(property, { seed: 20270102, numRuns: 25, endOnFailure: true });
+  await fc.assert(property, {
+    seed: 20270102,
+    numRuns: 40,
+    examples: [[HOLD_THAT_ENDS]],
+    endOnFailure: true,
+  });
 
-  expect(statesSeen).toEqual(new Set(['applied', 'failed', 'ignored', 'unmapped']));
+  expect(statesSeen).toEqual(
+    new Set(['applied', 'failed', 'ignored', 'unmapped', 'a loss', 'a hold ended']),
+  );
 }, 180_000);

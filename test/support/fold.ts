@@ -1,14 +1,23 @@
 import { readEnvelope } from '#domain/log/envelope';
 import { Engine } from '#projector/engine/engine';
 import { foldHistory } from '#projector/engine/fold-history';
+import { documentOf, readCatalogDocument } from '#projector/features/catalog/catalog-document';
 import { PROJECTIONS } from '#projector/projections/projections';
 
 /** An engine with no database, for the rules alone. */
 export const RULES = new Engine(null, PROJECTIONS);
 
+export const catalogOf = (mappings, plans = {}) =>
+  readCatalogDocument(
+    documentOf({
+      mappings: new Map(Object.entries(mappings)),
+      plans: new Map(Object.entries(plans)),
+    }),
+  );
+
 export const NO_RECORDS = {
   environment: 'production',
-  catalog: new Map(),
+  catalog: catalogOf({}),
   tokens: new Map(),
   links: new Map(),
 };

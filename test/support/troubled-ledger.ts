@@ -5,6 +5,12 @@ import { post, startLedger } from './ledger.js';
 /** A ledger with one item of every kind under attention, and one refused delivery. */
 export async function startTroubledLedger(options = {}) {
   const ledger = await startLedger(options);
+  await post(ledger.webhook, update(0), { secret: 'another' });
+  return { ...ledger, token: await causeEveryTrouble(ledger) };
+}
+
+/** Gives the checkout token of the account `acme`. */
+export async function causeEveryTrouble(ledger) {
   const tokenOf = async (account) => ({ ledger_token: await tokenFor(ledger, account) });
   const [acme, globex] = [await tokenOf('acme'), await tokenOf('globex')];
   const adjustment = (id, action) =>
@@ -18,7 +24,6 @@ export async function startTroubledLedger(options = {}) {
       customer_id: 'ctm_1',
     });
 
-  await post(ledger.webhook, update(0), { secret: 'another' });
   await ledger.send(
     update(1, 'active', { customData: acme, eventId: 'evt_first' }),
     update(2, 'active', { customData: globex }),
@@ -26,9 +31,11 @@ export async function startTroubledLedger(options = {}) {
     update(4, 'active', { id: 'sub_3', customData: { ledger_token: 'plt_forged' } }),
     update(5, 'active', { id: 'sub_4', periodEnd: '2026-02-01T00:00:00Z' }),
     update(6, 'frozen', { id: 'sub_2', eventId: 'evt_failed' }),
+    update(7, 'past_due', { id: 'sub_5', customData: acme }),
     adjustment('adj_1', 'refund'),
     adjustment('adj_2', 'chargeback'),
   );
   await ledger.settled();
-  return { ...ledger, token: acme.ledger_token };
+  await ledger.sql("INSERT INTO paddle.unlisted VALUES ('sub_5') ON CONFLICT DO NOTHING");
+  return acme.ledger_token;
 }

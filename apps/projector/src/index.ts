@@ -1,6 +1,7 @@
 import type { StartApp } from '#infra/app/serve';
 
 // All that the command knows of the projector.
+export * from './features/accounts/unseen-accounts.js';
 export * from './features/actions/actions.module.js';
 export * from './features/attention/attention.module.js';
 export * from './features/catalog/catalog.module.js';
@@ -18,6 +19,7 @@ export { ENTITIES } from './features/features.module.js';
 export { openOperations } from './open-operations.js';
 export * from './operation/access-report.js';
 export type { Caller } from './operation/caller.js';
+export * from './operation/consent.js';
 export * from './operation/operations.js';
 export type { Page } from './operation/paging.js';
 export * from './operation/refold-report.js';

@@ -17,7 +17,7 @@ export const CAUSES: Record<AttentionKind, Cause> = {
   },
   failed_event: {
     title: 'Failed events',
-    advice: 'These could not be read. Each subscription keeps its last good state.',
+    advice: 'These could not be read or stored. Each subscription keeps its last good state.',
     remedy: 'replay',
   },
   link_conflict: {
@@ -37,6 +37,15 @@ export const CAUSES: Record<AttentionKind, Cause> = {
   refund: {
     title: 'Refunds',
     advice: 'Access stays until the subscription is canceled at Paddle.',
+  },
+  duplicate_subscription: {
+    title: 'Duplicate subscriptions',
+    advice:
+      'These pay twice for one plan. Cancel one at Paddle, or make the plan stackable in the catalog.',
+  },
+  unpaid: {
+    title: 'Unpaid subscriptions',
+    advice: 'These keep their access until you cancel or pause them at Paddle.',
   },
   overdue: {
     title: 'Overdue subscriptions',
@@ -60,14 +69,24 @@ const returned = ({ type, action, transaction_id }: AttentionCodes['refund']): s
 
 /** What each item says of itself, under its kind's title and advice. */
 export const ITEM_WORDS: Wording<AttentionCodes> = {
-  unmapped_price: ({ waiting }) => `${count(waiting, 'subscription')} waiting`,
+  unmapped_price: ({ waiting, held_plans }) =>
+    `${count(waiting, 'subscription')}${held_plans[0] ? `, with ${held_plans.join(', ')} held,` : ''} waiting`,
   failed_event: ({ problem }) => problem,
   link_conflict: ({ event_id }) => `Event ${event_id} carries another checkout token.`,
   invalid_token: ({ event_id }) =>
     `Event ${event_id} carries a checkout token that was never issued.`,
   chargeback: returned,
   refund: returned,
-  overdue: () => 'Its period or scheduled change ended over a day ago, with no word since.',
+  duplicate_subscription: ({ account_id, resource, plan, count: times, subscription_ids }) =>
+    `Account ${account_id}${resource ? ` (${resource})` : ''} pays for ${plan} ${times} times: ${subscription_ids.join(', ')}.`,
+  unpaid: ({ is_invoiced }) =>
+    is_invoiced
+      ? 'Its invoice is past due, which Paddle never ends by itself.'
+      : 'It has been past due for over 45 days.',
+  overdue: ({ cause }) =>
+    cause === 'resume'
+      ? 'It was to resume over a day ago, and is still paused here.'
+      : 'Its period or scheduled change ended over a day ago, with no word since.',
   unlisted: () => 'The last comparison did not find it at Paddle.',
   unlinked: ({ status, customer_id }) =>
     `It is ${status.replace('_', ' ')}, and its customer is ${customer_id}.`,

@@ -1,4 +1,5 @@
-import { type AccessDiff, gains, loses } from '#domain/access/access-diff';
+import { type AccessDiff, gains } from '#domain/access/access-diff';
+import { lossOf } from '#domain/access/fingerprint';
 import { lossesFirst } from '../operation/access-report.js';
 import { type RefoldReport, setAsideWarning } from '../operation/refold-report.js';
 import type { Tone } from './format.js';
@@ -10,8 +11,15 @@ export interface JobResult {
   headline: string;
   detail: string;
   diffs?: DiffSummary;
-  /** The form that does for real what a dry run showed. */
-  confirm?: { label: string; to: string; fields?: Fields; needsForce?: boolean };
+  confirm?: Confirmation;
+}
+
+/** The form that does for real what a dry run showed. */
+export interface Confirmation {
+  label: string;
+  to: string;
+  fields: Fields;
+  needsForce?: boolean;
 }
 
 export interface DiffSummary {
@@ -27,7 +35,7 @@ const MAX_ROWS = 50;
 export function summarize(diffs: readonly AccessDiff[]): DiffSummary {
   return {
     gaining: diffs.filter(gains).length,
-    losing: diffs.filter(loses).length,
+    losing: diffs.filter(lossOf).length,
     total: diffs.length,
     rows: lossesFirst(diffs).slice(0, MAX_ROWS),
   };

@@ -40,7 +40,7 @@ export async function readSellerRecords(
   ]);
   return {
     environment: row?.environment ?? 'production',
-    catalog: new Map(row?.catalog),
+    catalog: { mappings: new Map(row?.catalog), plans: new Map() },
     tokens: new Map(row?.tokens),
     links: new Map(row?.links),
     hasErasures: row?.has_erasures ?? false,

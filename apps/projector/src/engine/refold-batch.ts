@@ -5,8 +5,9 @@ import { UserError } from '#infra/errors';
 import { appendChanges } from './change-feed.js';
 import type { Engine } from './engine.js';
 import { enqueue, type Lane } from './queue.js';
-import { refold, type Refolded, type RefoldOptions, sumOf } from './refold.js';
+import { refold, type Refolded, sumOf } from './refold.js';
 import { setAside, takeBack } from './set-aside.js';
+import type { StoreOptions } from './store-entities.js';
 
 const TIMEOUT_MS = 15_000;
 /** How long to wait for a row that the site has locked. */
@@ -17,11 +18,11 @@ export interface Batch extends Refolded {
   setAside: string[];
 }
 
-export interface BatchOptions extends Pick<RefoldOptions, 'fromLog'> {
+export interface BatchOptions extends Pick<StoreOptions, 'fromLog'> {
   /** Where the entities that it touches wait. */
   lane?: Lane;
   /** Runs before the commit, and may throw to undo the batch. */
-  beforeCommit?: (tx: Connection, batch: Batch) => Promise<void>;
+  beforeCommit?: (tx: Connection, batch: Batch) => Promise<void> | void;
 }
 
 type PickIds = (tx: Connection) => Promise<readonly string[]> | readonly string[];

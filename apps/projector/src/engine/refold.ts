@@ -1,4 +1,3 @@
-import type { SellerRecords } from '#domain/access/seller-records';
 import type { Transition } from '#domain/access/source';
 import type { Connection } from '#infra/database/connection';
 import type { Engine } from './engine.js';
@@ -9,15 +8,12 @@ import { redactErased } from './redact-erased.js';
 import { statesByKind, storeEntities, type StoreOptions } from './store-entities.js';
 import { isMisstated, needsWriting, outcomeRowOf, writeOutcomes } from './store-outcomes.js';
 
-export interface RefoldOptions extends StoreOptions {
-  /** For a preview: the seller's records as they would be. */
-  amend?: (records: SellerRecords) => SellerRecords;
-}
-
 export interface Refolded {
   events: number;
   /** The entities of which anything stored was not what the fold gives. */
   differing: string[];
+  /** Those of them that had pending events. */
+  withNews: string[];
   transitions: Transition[];
   /** The other entities that must now be refolded. */
   touched: string[];
@@ -31,16 +27,15 @@ export async function refold(
   engine: Engine,
   tx: Connection,
   entityIds: readonly string[],
-  options: RefoldOptions,
+  options: StoreOptions,
 ): Promise<Refolded> {
-  const { fromLog, isDryRun, amend } = options;
+  const { fromLog, isDryRun } = options;
   const histories = await readHistories(engine, tx, entityIds, fromLog);
-  const recorded = await readSellerRecords(tx, histories);
-  if (recorded.hasErasures && !isDryRun && (await redactErased(tx, histories))) {
+  const records = await readSellerRecords(tx, histories);
+  if (records.hasErasures && !isDryRun && (await redactErased(tx, histories))) {
     return refold(engine, tx, entityIds, options);
   }
 
-  const records = amend?.(recorded) ?? recorded;
   const parts: Refolded[] = [];
   for (const part of inPartsByBytes(histories)) {
     const entities = part.map((history) => foldHistory(engine, history, records));
@@ -53,7 +48,7 @@ async function store(
   engine: Engine,
   tx: Connection,
   entities: readonly FoldedEntity[],
-  options: RefoldOptions,
+  options: StoreOptions,
 ): Promise<Refolded> {
   const outcomes = entities.flatMap(({ folded, ignored }) => [
     ...(folded?.outcomes ?? []),
@@ -75,6 +70,9 @@ async function store(
   return {
     events: outcomes.length,
     differing: [...new Set([...misstated, ...differing].map(({ entity_id }) => entity_id))],
+    withNews: differing
+      .filter(({ events }) => events.some((event) => !event.stored))
+      .map(({ entity_id }) => entity_id),
     transitions,
     touched,
   };
@@ -97,6 +95,7 @@ export function sumOf(parts: readonly Refolded[]): Refolded {
   return {
     events: parts.reduce((sum, part) => sum + part.events, 0),
     differing: parts.flatMap((part) => part.differing),
+    withNews: parts.flatMap((part) => part.withNews),
     transitions: parts.flatMap((part) => part.transitions),
     touched: parts.flatMap((part) => part.touched),
   };

@@ -76,7 +76,9 @@ async function fail(engine: Engine, tx: Sql, { events }: History, error: string)
     outcomes.map((outcome) => outcomeRowOf(engine, outcome)),
   );
 
-  const flags = failureFlags(outcomes).map((flag) => ({ ...flag, revision: reason }));
+  // A flag that stands is kept, so only a refusal after a mend undoes a dismissal.
+  const revision = `refused@${Date.now()}`;
+  const flags = failureFlags(outcomes).map((flag) => ({ ...flag, revision }));
   const { select, values } = recordset(FLAGS.columns, flags);
   await tx.query(
     `INSERT INTO paddle.flags (${Object.keys(FLAGS.columns).join()}) ${select} ON CONFLICT DO NOTHING`,

@@ -1,6 +1,6 @@
 import type { Transition } from '#domain/access/source';
 import type { Connection } from '#infra/database/connection';
-import { FLAGS } from './derived-table.js';
+import { type DerivedTable, FLAGS } from './derived-table.js';
 import type { Engine } from './engine.js';
 import type { FoldedEntity } from './fold-history.js';
 import type { Projection, RowsIn } from './projection.js';
@@ -30,7 +30,6 @@ export async function storeEntities(
   for (const [projection, states] of statesByKind(entities))
     await projection.complete?.(tx, states);
 
-  const wanted = new Map<object, RowsByEntity>();
   const stored = new Map<object, RowsByEntity>();
   for (const table of engine.tables) {
     const rows: RowsByEntity = new Map();
@@ -39,24 +38,30 @@ export async function storeEntities(
       const own = rowsOf(entity, table) ?? (fromLog ? [] : undefined);
       if (own) rows.set(entity.entity_id, own);
     }
-    wanted.set(table, rows);
+
     stored.set(table, await storeRows(tx, table, rows, isDryRun));
   }
 
   const differing = entities.filter(({ entity_id }) =>
     [...stored.values()].some((rows) => rows.has(entity_id)),
   );
-  const transitions = differing.flatMap(({ entity_id, projection }) => {
-    const after = (table: object): readonly object[] => wanted.get(table)?.get(entity_id) ?? [];
-    const before = (table: object): readonly object[] =>
+  const transitions = differing.flatMap((entity) => {
+    const { entity_id, projection } = entity;
+    const after = rowsIn(entity);
+    const before = (table: DerivedTable): readonly object[] =>
       stored.get(table)?.get(entity_id) ?? after(table);
     // Rows with no event behind them are of the first kind that finds access in them.
     const readings = (projection ? [projection] : engine.projections).map(
-      (kind) => kind.transitions?.(before as RowsIn, after as RowsIn) ?? [],
+      (kind) => kind.transitions?.(before as RowsIn, after) ?? [],
     );
     return readings.find((reading) => reading.length > 0) ?? [];
   });
   return { differing, transitions };
+}
+
+/** The rows that a fold gives, table by table. */
+export function rowsIn(entity: FoldedEntity): RowsIn {
+  return ((table: object) => rowsOf(entity, table) ?? []) as RowsIn;
 }
 
 /** Undefined if the table is not one that the entity's kind writes. */

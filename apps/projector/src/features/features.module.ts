@@ -4,8 +4,8 @@ import { ActionsModule } from './actions/actions.module.js';
 import { AdminAction } from './actions/admin-action.entity.js';
 import { AttentionModule } from './attention/attention.module.js';
 import { Dismissal } from './attention/dismissal.entity.js';
+import { Mapping, Plan } from './catalog/catalog.entities.js';
 import { CatalogModule } from './catalog/catalog.module.js';
-import { Mapping } from './catalog/mapping.entity.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ErasureModule } from './erasure/erasure.module.js';
 import { EventsModule } from './events/events.module.js';
@@ -50,4 +50,4 @@ import { UpgradeModule } from './upgrade/upgrade.module.js';
 export class FeaturesModule {}
 
 /** What the seller and the admins record. TypeORM must know them before it connects. */
-export const ENTITIES = [AdminAction, Check, Dismissal, GrantRecord, LinkRecord, Mapping];
+export const ENTITIES = [AdminAction, Check, Dismissal, GrantRecord, LinkRecord, Mapping, Plan];

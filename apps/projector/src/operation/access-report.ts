@@ -1,6 +1,12 @@
-import { type AccessDiff, loses } from '#domain/access/access-diff';
-import { type Holder, isDecrease, type QuantityChange } from '#domain/access/source';
-import { Is, TEXT_OR_NULL, TEXTS, WHOLE_OR_NULL } from './shapes.js';
+import type { AccessDiff, FormerHolder } from '#domain/access/access-diff';
+import { lossOf } from '#domain/access/fingerprint';
+import {
+  type Holder,
+  isDecrease,
+  type QuantityChange,
+  quantityChanges,
+} from '#domain/access/source';
+import { COUNTS, Is, TEXT_OR_NULL, TEXTS, WHOLE_OR_NULL } from './shapes.js';
 
 const HOLDER = {
   customer_id: Is.optional(TEXT_OR_NULL),
@@ -16,7 +22,7 @@ export const ACCESS_DIFF_FIELDS = {
   subscription_id: Is.optional(Is.text),
   grant_id: Is.optional(Is.text),
   ...HOLDER,
-  moved_from: Is.orNull(Is.record<Holder>(HOLDER)),
+  moved_from: Is.orNull(Is.record<FormerHolder>({ ...HOLDER, quantities: COUNTS })),
   access: Is.oneOf(['gained', 'lost', 'same']),
   gained_plans: TEXTS,
   lost_plans: TEXTS,
@@ -25,7 +31,7 @@ export const ACCESS_DIFF_FIELDS = {
 export const ACCESS_DIFFS = Is.listOf(Is.record<AccessDiff>(ACCESS_DIFF_FIELDS));
 
 export function lossesFirst<Diff extends AccessDiff>(diffs: readonly Diff[]): Diff[] {
-  return [...diffs.filter(loses), ...diffs.filter((diff) => !loses(diff))];
+  return [...diffs.filter(lossOf), ...diffs.filter((diff) => !lossOf(diff))];
 }
 
 /** Each plan that goes up or down, with its quantity wherever that says more than its name. */
@@ -44,7 +50,10 @@ export function noteOn(
   diff: AccessDiff & { taken?: QuantityChange[]; is_paused?: boolean },
 ): string {
   const { moved_from, taken = [], quantities, is_paused } = diff;
-  if (moved_from) return `Moves from ${nameOf(moved_from, diff)} to ${nameOf(diff, moved_from)}`;
+  if (moved_from) {
+    const plans = plansThatGo('down', quantityChanges(moved_from.quantities, {})).join(', ');
+    return `Moves from ${nameOf(moved_from, diff)} to ${nameOf(diff, moved_from)}${plans && `, with ${plans}`}`;
+  }
   const unseen = taken.filter(({ plan }) => !quantities.some((change) => change.plan === plan));
   if (unseen.length === 0) return '';
   const plans = plansThatGo('down', unseen).join(', ');

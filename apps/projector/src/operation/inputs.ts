@@ -3,25 +3,42 @@ import { Transform } from 'class-transformer';
 import { IsBoolean, IsOptional, Matches, ValidateBy } from 'class-validator';
 import { parseInstant } from '#domain/instant';
 
+/** What people type or paste often has spaces around it. */
+export function Trimmed(): PropertyDecorator {
+  const trim = (value: unknown): unknown => (typeof value === 'string' ? value.trim() : value);
+  return Transform(({ value }) => (Array.isArray(value) ? value.map(trim) : trim(value)));
+}
+
 /** An id of Paddle's or ours. */
 export function IsId(options: { each?: boolean } = {}): PropertyDecorator {
   const message = '$property must be an id: 1 to 255 visible ASCII characters.';
-  return Matches(/^[!-~]{1,255}$/, { ...options, message });
+  return applyDecorators(Trimmed(), Matches(/^[!-~]{1,255}$/, { ...options, message }));
 }
 
-/** A line that a person or the site chose. PostgreSQL cannot hold a NUL or half a character. */
+/** A line that a person typed. */
 export function IsLine(maxLength: number): PropertyDecorator {
+  return applyDecorators(Trimmed(), isText(maxLength));
+}
+
+/** The site's name for an account or a resource, exactly as the site itself gives it. */
+export function IsExactSiteId(): PropertyDecorator {
+  // A number is its digits, unless JSON rounded it.
+  const digits = Transform(({ value }) =>
+    Number.isSafeInteger(value) ? String(value) : (value as unknown),
+  );
+  return applyDecorators(digits, isText(255));
+}
+
+/** The same, as an admin types or pastes it. */
+export function IsSiteId(): PropertyDecorator {
+  return applyDecorators(Trimmed(), IsExactSiteId());
+}
+
+/** PostgreSQL cannot hold a NUL or half a character. */
+function isText(maxLength: number): PropertyDecorator {
   return Matches(new RegExp(`^[^\\0-\\x1f\\ud800-\\udfff]{1,${maxLength}}$`, 'u'), {
     message: `$property must be one line of text, of 1 to ${maxLength} characters.`,
   });
-}
-
-/** The site's name for an account or a resource. A number is its digits, unless JSON rounded it. */
-export function IsSiteId(): PropertyDecorator {
-  return applyDecorators(
-    Transform(({ value }) => (Number.isSafeInteger(value) ? String(value) : (value as unknown))),
-    IsLine(255),
-  );
 }
 
 /** A moment, which becomes an `Instant`. A bare day is its start in UTC. */
@@ -35,7 +52,10 @@ export function IsTime(): PropertyDecorator {
   const toInstant = (value: unknown): unknown =>
     typeof value === 'string'
       ? (parseInstant(
-          value.replace(/^[\d-]+$/, '$&T00:00Z').replace(/^(.{11}\d\d:\d\d)(?=[Z+-])/, '$1:00'),
+          value
+            .trim()
+            .replace(/^[\d-]+$/, '$&T00:00Z')
+            .replace(/^(.{11}\d\d:\d\d)(?=[Z+-])/, '$1:00'),
         ) ?? value)
       : value;
   return applyDecorators(

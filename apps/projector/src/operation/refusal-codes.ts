@@ -2,7 +2,10 @@ import { type Grounds, messageOf, UserError } from '#infra/errors';
 
 /** Why an operation can be refused, and the parameters of each reason. */
 export interface RefusalCodes {
+  item_changed: { kind: string; subject: string; fingerprint: string };
+  losses_changed: { fingerprint: string };
   needs_force: { losers: number };
+  not_dismissed: { kind: string; subject: string };
   no_api_key: object;
   no_running_grant: { account_id: string };
   not_listed: { kind: string; subject: string };

@@ -1,16 +1,13 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { entitiesNamedIn, redact } from '#domain/log/redact';
-import { foldPayloads } from '../../../../test/support/fold.js';
+import { catalogOf, foldPayloads } from '../../../../test/support/fold.js';
 
 const PERSONAL = /jane/i;
 const [ADA, BOB, UNISSUED] = ['a', 'b', 'c'].map((digit) => `plt_${digit.repeat(32)}`);
 const records = {
   environment: 'sandbox',
-  catalog: new Map([
-    ['pri_a', 'basic'],
-    ['pro_b', 'pro'],
-  ]),
+  catalog: catalogOf({ pri_a: 'basic', pro_b: 'pro' }),
   tokens: new Map([
     [ADA, { account_id: 'ada', resource: null }],
     [BOB, { account_id: 'bob', resource: 'listing' }],

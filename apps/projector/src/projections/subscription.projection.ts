@@ -45,6 +45,7 @@ export const SUBSCRIPTIONS: DerivedTable<Subscription, keyof SubscriptionAccess>
     first_occurred_at: 'timestamptz',
     last_event_id: 'text',
     last_occurred_at: 'timestamptz',
+    past_due_since: 'timestamptz',
   },
   recall: ACCESS_COLUMNS,
 };

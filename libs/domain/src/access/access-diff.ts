@@ -3,16 +3,21 @@ import {
   holderOf,
   isDecrease,
   isSameHolder,
+  type Quantities,
   type QuantityChange,
   quantityChanges,
   type SourceId,
   type Transition,
 } from './source.js';
 
+export interface FormerHolder extends Holder {
+  quantities: Quantities;
+}
+
 /** What one source's holder gains and loses. Every preview and every report is a list of these. */
 export interface AccessDiff extends SourceId, Holder {
-  /** Who had its access before, if that was someone else. */
-  moved_from: Holder | null;
+  /** Who had its access before, if that was someone else, and what they had. */
+  moved_from: FormerHolder | null;
   access: 'gained' | 'lost' | 'same';
   gained_plans: string[];
   lost_plans: string[];
@@ -37,7 +42,10 @@ export function diffOf({ before, after }: Transition): AccessDiff | null {
     subscription_id: known.subscription_id,
     grant_id: known.grant_id,
     ...holderOf(known),
-    moved_from: before?.is_entitled && !isSameHolder(before, known) ? holderOf(before) : null,
+    moved_from:
+      before?.is_entitled && !isSameHolder(before, known)
+        ? { ...holderOf(before), quantities: before.quantities }
+        : null,
     access: was === is ? 'same' : is ? 'gained' : 'lost',
     gained_plans: quantities.filter(({ from }) => from === null).map(({ plan }) => plan),
     lost_plans: quantities.filter(({ to }) => to === null).map(({ plan }) => plan),

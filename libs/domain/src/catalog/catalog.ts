@@ -1,5 +1,17 @@
-/** Plan names by price id or product id. */
-export type Catalog = ReadonlyMap<string, string>;
+/** What the seller says of a plan, beyond which prices give it. */
+export interface PlanTerms {
+  /** An account and resource may rightly pay for it several times. */
+  stackable: boolean;
+}
+
+export const PLAIN_TERMS: PlanTerms = { stackable: false };
+
+export interface Catalog {
+  /** Plan names by price id or product id. */
+  mappings: ReadonlyMap<string, string>;
+  /** By plan name. A plan with plain terms needs no entry. */
+  plans: ReadonlyMap<string, PlanTerms>;
+}
 
 /** A price, and the product that it is of. */
 export interface Priced {
@@ -8,19 +20,6 @@ export interface Priced {
 }
 
 /** The price's own plan, or else its product's. */
-export function planOf(item: Priced, catalog: Catalog): string | null {
-  return catalog.get(item.price_id) ?? catalog.get(item.product_id ?? '') ?? null;
-}
-
-export interface CatalogEdit {
-  paddle_id: string;
-  from: string | null;
-  to: string | null;
-}
-
-export function catalogEdits(before: Catalog, after: Catalog): CatalogEdit[] {
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .sort()
-    .map((id) => ({ paddle_id: id, from: before.get(id) ?? null, to: after.get(id) ?? null }))
-    .filter((edit) => edit.from !== edit.to);
+export function planOf(item: Priced, { mappings }: Catalog): string | null {
+  return mappings.get(item.price_id) ?? mappings.get(item.product_id ?? '') ?? null;
 }

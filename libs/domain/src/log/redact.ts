@@ -119,3 +119,19 @@ function fields(rules: Record<string, Rule>): Rule {
 function listOf(rule: Rule): Rule {
   return (value) => (Array.isArray(value) ? value.map(rule) : null);
 }
+
+/** The texts that a redaction takes out of this body. */
+export function erasedValuesOf(body: string): string[] {
+  const textsIn = (json: string): string[] => {
+    const texts: string[] = [];
+    for (const stack = [parseJson(json)]; stack.length > 0;) {
+      const value = stack.pop();
+      if (typeof value === 'string') texts.push(value);
+      else if (typeof value === 'object' && value)
+        for (const child of Object.values(value)) stack.push(child);
+    }
+    return texts;
+  };
+  const kept = new Set(textsIn(redact(body)));
+  return textsIn(body).filter((text) => !kept.has(text));
+}

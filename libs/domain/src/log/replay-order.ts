@@ -45,3 +45,8 @@ function byUpdate(a: Ordered, b: Ordered): number {
 function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** When the entity became as this event shows it. A snapshot may have been fetched long after. */
+export function happenedAt({ source, occurred_at, facts }: Ordered): Instant {
+  return source === 'snapshot' ? (facts.updated_at ?? occurred_at) : occurred_at;
+}

@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { permutations, t, update } from '../../../../test/support/events.js';
+import { catalogOf } from '../../../../test/support/fold.js';
 import { readEnvelope } from '../log/envelope.js';
 import { dataOf } from '../log/event.js';
 import { redact } from '../log/redact.js';
@@ -8,7 +9,7 @@ import { readSubscription } from './read-subscription.js';
 
 const RECORDS = {
   environment: 'production',
-  catalog: new Map(Object.entries({ pri_p: 'pro', pri_q: 'addon', pro_custom: 'pro' })),
+  catalog: catalogOf({ pri_p: 'pro', pri_q: 'addon', pro_custom: 'pro' }),
   tokens: new Map(['a', 'b'].map((id) => [`token_${id}`, { account_id: id, resource: null }])),
   links: new Map(),
 };

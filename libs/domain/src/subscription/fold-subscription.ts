@@ -53,6 +53,7 @@ export function foldSubscription(
     first_occurred_at: first.occurred_at,
     last_event_id: last.event.event_id,
     last_occurred_at: last.event.occurred_at,
+    past_due_since: last.status === 'past_due' ? last.statusSince : undefined,
     ...last.details,
   };
   return { state, outcomes, flags: [...failureFlags(outcomes), ...flags] };

@@ -26,7 +26,7 @@ export type SubscriptionAccess = Pick<Subscription, (typeof ACCESS_COLUMNS)[numb
 export function subscriptionSource(row: SubscriptionAccess): AccessSource {
   const { subscription_id, customer_id, account_id, resource, status, is_entitled } = row;
   const quantities = asObject(row.quantities);
-  const plans = is_entitled ? [...row.held_plans, ...row.plans] : [];
+  const plans = is_entitled ? [...row.held_plans, ...row.plans, ...Object.keys(quantities)] : [];
   return {
     subscription_id,
     customer_id,

@@ -1,6 +1,7 @@
 import type { Quantities } from '../access/source.js';
 import { type Catalog, planOf } from '../catalog/catalog.js';
 import type { Instant } from '../instant.js';
+import { happenedAt } from '../log/replay-order.js';
 import {
   type ArrivedItem,
   heldPlans,
@@ -17,6 +18,8 @@ export interface SubscriptionState {
   event: SubscriptionEvent;
   step: number;
   status: Status;
+  /** Since when it has had that status without a break. */
+  statusSince: Instant;
   customer_id: string;
   details: Details;
   items: ArrivedItem[];
@@ -71,7 +74,19 @@ export function advance(
   const earlier = before?.canceledVersion ?? null;
   const isNewer = status === 'canceled' && (updated_at ?? '') > (earlier ?? '');
   const canceledVersion = isNewer ? updated_at : earlier;
-  return { event, step, status, customer_id, details, items, plans, held, canceledVersion };
+  const statusSince = before?.status === status ? before.statusSince : happenedAt(event);
+  return {
+    event,
+    step,
+    status,
+    statusSince,
+    customer_id,
+    details,
+    items,
+    plans,
+    held,
+    canceledVersion,
+  };
 }
 
 /** The plans that the customer may use now, held ones included. */

@@ -60,4 +60,5 @@ export interface Subscription extends Details {
   first_occurred_at: Instant;
   last_event_id: string;
   last_occurred_at: Instant;
+  past_due_since?: Instant;
 }

@@ -8,6 +8,7 @@ export const LOCKS = {
   migration: BASE,
   /** Held by the one projector that is at a step of an upgrade. */
   upgrade: BASE + 5,
+  links: BASE + 6,
   /** Exclusive while the catalog changes, shared while anything is folded. */
   catalog: BASE + 1,
   entity: BASE + 2,

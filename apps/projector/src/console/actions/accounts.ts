@@ -1,3 +1,4 @@
+import { unseenWarning } from '../../features/accounts/unseen-accounts.js';
 import { Grant } from '../../features/grants/grant.command.js';
 import { Revoke } from '../../features/grants/revoke.command.js';
 import { Link } from '../../features/links/link.command.js';
@@ -6,32 +7,55 @@ import { CONSOLE_CALLER } from '../../operation/caller.js';
 import { setAsideWarning } from '../../operation/refold-report.js';
 import { Redirect } from '../answer.js';
 import { day } from '../format.js';
+import type { JobResult } from '../job-result.js';
 import { accessPath } from '../paths.js';
-import { action } from '../route.js';
+import { action, type Route } from '../route.js';
+import { askAbout, withConsent } from './consent.js';
 
-export const link = action('/link', async ({ input, back, run }) => {
-  const report = await run(new Link(input, CONSOLE_CALLER));
-  return new Redirect(
-    back,
-    setAsideWarning(report) ??
-      `${input.subscription_id} now belongs to account ${input.account_id}.`,
-  );
-});
+export const link = relink({ label: 'Link', to: '/link' }, Link);
+export const unlink = relink({ label: 'Unlink', to: '/unlink' }, Unlink);
 
-export const unlink = action('/unlink', async ({ input, back, run }) => {
-  const report = await run(new Unlink(input, CONSOLE_CALLER));
-  return new Redirect(
-    back,
-    setAsideWarning(report) ?? `${input.subscription_id} now belongs to no account.`,
-  );
-});
+/** Says in a notice that it is done, or else on a page of its own what stood in the way. */
+function relink(
+  form: { label: string; to: string },
+  Operation: typeof Link | typeof Unlink,
+): Route {
+  return action(form.to, async ({ input, back, run, jobs }) => {
+    const show = (result: JobResult): Promise<Redirect> =>
+      jobs.start({ title: form.label, under: 'Subscriptions', back }, () =>
+        Promise.resolve(result),
+      );
+    try {
+      const operation = new Operation(withConsent(input), CONSOLE_CALLER);
+      const report = await run(operation);
+      const warning = setAsideWarning(report);
+      if (warning)
+        return show({
+          tone: 'warn',
+          headline: 'It is recorded, and not yet in effect',
+          detail: warning,
+        });
+      const owner =
+        operation instanceof Link ? `account ${operation.input.account_id}` : 'no account';
+      const done = `${operation.input.subscription_id} now belongs to ${owner}.`;
+      return new Redirect(back, [done, unseenWarning(report.new_accounts)].join(' ').trim());
+    } catch (error) {
+      return show(askAbout(error, form, input));
+    }
+  });
+}
 
 export const grant = action('/grant', async ({ input, run }) => {
-  const { account_id, plan, ends_at, is_in_catalog } = await run(new Grant(input, CONSOLE_CALLER));
-  const doubt = is_in_catalog ? '' : ' The catalog has no such plan, so check its spelling.';
+  const { account_id, plan, ends_at, is_in_catalog, is_new_account } = await run(
+    new Grant(input, CONSOLE_CALLER),
+  );
+  const doubts = [
+    !is_in_catalog && 'The catalog has no such plan, so check its spelling.',
+    is_new_account && unseenWarning([account_id]),
+  ];
   return new Redirect(
     accessPath(account_id, 'account'),
-    `Granted “${plan}” until ${day(ends_at)}.${doubt}`,
+    [`Granted “${plan}” until ${day(ends_at)}.`, ...doubts].filter(Boolean).join(' '),
   );
 });
 

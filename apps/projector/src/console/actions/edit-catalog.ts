@@ -4,6 +4,7 @@ import { MapPrice } from '../../features/catalog/map-price.command.js';
 import { UnmapPrice } from '../../features/catalog/unmap-price.command.js';
 import { type JobResult, summarize, withSetAside } from '../job-result.js';
 import { action, type Route } from '../route.js';
+import { askAbout, confirmation, withConsent } from './consent.js';
 
 export const mapPrice = edit('/catalog/map', MapPrice, 'Map to a plan', 'Map and replay');
 export const unmapPrice = edit(
@@ -21,11 +22,14 @@ function edit(
 ): Route {
   return action(to, ({ input, back, run, jobs }) =>
     jobs.start({ title, under: 'Catalog', back }, async (caller) => {
-      const report = await run(new Edit(input, caller));
-      const result = withSetAside(report, resultOf(report));
-      if (!report.dry_run || report.edits.length + report.subscriptions === 0) return result;
-      const fields = { paddle_id: input.paddle_id, plan: input.plan };
-      return { ...result, confirm: { label, to, fields, needsForce: report.needs_force } };
+      try {
+        const report = await run(new Edit(withConsent(input), caller));
+        const result = withSetAside(report, resultOf(report));
+        if (!report.dry_run || report.edits.length + report.subscriptions === 0) return result;
+        return { ...result, confirm: confirmation({ label, to }, input, report) };
+      } catch (error) {
+        return askAbout(error, { label, to }, input);
+      }
     }),
   );
 }

@@ -2,11 +2,16 @@ import { count } from '#infra/numbers';
 import { Reproject, type Reprojection } from '../../features/replay/reproject.command.js';
 import { type JobResult, summarize, withSetAside } from '../job-result.js';
 import { action } from '../route.js';
+import { askAbout, confirmation, withConsent } from './consent.js';
 
-export const reproject = action('/reproject', ({ input, back, run, jobs }) => {
+const FORM = { label: 'Reproject', to: '/reproject' };
+
+export const reproject = action(FORM.to, ({ input, back, run, jobs }) => {
   const title = input.dry_run === 'true' ? 'Reproject: dry run' : 'Reproject';
-  return jobs.start({ title, under: 'Maintenance', back }, async (caller) =>
-    resultOf(await run(new Reproject(input, caller))),
+  return jobs.start({ title, under: 'Maintenance', back }, (caller) =>
+    run(new Reproject(withConsent(input), caller)).then(resultOf, (error: unknown) =>
+      askAbout(error, FORM, input),
+    ),
   );
 });
 
@@ -20,7 +25,7 @@ function resultOf(result: Reprojection): JobResult {
       headline: isSame ? 'The projection matches the log' : 'The projection differs from the log',
       detail: `${summary} Nothing was written.`,
       diffs: summarize(shifts),
-      confirm: { label: 'Reproject', to: '/reproject' },
+      confirm: confirmation(FORM, {}, result),
     };
   }
   return withSetAside(result, {

@@ -2,8 +2,11 @@ import type { VNode } from 'preact';
 import { number } from '#infra/numbers';
 import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
 import { Explain } from '../../features/explain/explain.query.js';
+import type { LinkReport } from '../../features/links/link-report.js';
+import { Unlink } from '../../features/links/unlink.command.js';
 import { ListSubscriptions } from '../../features/subscriptions/list-subscriptions.query.js';
 import type { SubscriptionRow } from '../../features/subscriptions/subscription-row.js';
+import { CONSOLE_CALLER } from '../../operation/caller.js';
 import { indentJson } from '../indent-json.js';
 import { AccessVerdict } from '../parts/access-verdict.js';
 import { GrantDialog, LinkDialog, UnlinkDialog } from '../parts/account-forms.js';
@@ -30,13 +33,16 @@ export const subscriptionPage = page('/subscriptions/:id', async ({ input: { id 
     run(new ListSubscriptions({ id })),
     run(new ShowCatalog()),
   ]);
+  const unlinking = row?.account_id
+    ? await run(new Unlink({ subscription_id: id, dry_run: true }, CONSOLE_CALLER))
+    : undefined;
   const { timeline = [], account_reason } = explanation.subscriptions[0] ?? {};
   return (
     <Page
       title="Subscription"
       under="Subscriptions"
       lead={<code>{id}</code>}
-      actions={row && <Actions {...row} />}
+      actions={row && <Actions row={row} unlinking={unlinking} />}
     >
       <AccessVerdict {...explanation} />
       {row && <AsTheSiteReadsIt row={row} accountReason={account_reason} />}
@@ -61,11 +67,11 @@ export const subscriptionPage = page('/subscriptions/:id', async ({ input: { id 
   );
 });
 
-function Actions(row: SubscriptionRow): VNode {
+function Actions({ row, unlinking }: { row: SubscriptionRow; unlinking?: LinkReport }): VNode {
   return (
     <>
       <LinkDialog {...row} />
-      {row.account_id && <UnlinkDialog {...row} />}
+      {unlinking && <UnlinkDialog {...unlinking} />}
       <GrantDialog {...row} />
     </>
   );

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import type { LinkReport } from '../../features/links/link-report.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
 
 interface Owner {
@@ -28,14 +29,17 @@ export function LinkDialog({
   );
 }
 
-export function UnlinkDialog({ subscription_id }: { subscription_id: string }): VNode {
+/** Takes a dry run of the unlink, and consents to that alone. */
+export function UnlinkDialog({ edits: [edit], fingerprint }: LinkReport): VNode | null {
+  if (!edit?.from) return null;
+  const { subscription_id, from, plans } = edit;
   return (
     <FormDialog
       verb="Unlink"
       title="Unlink from its account"
-      lead="The account loses this subscription's plans at once. Only a new link binds it again."
+      lead={`Account ${from.account_id} loses this subscription${plans[0] ? ` and its ${plans.join(', ')}` : ''} at once. Only a new link binds it again.`}
       to="/unlink"
-      fields={{ subscription_id }}
+      fields={{ subscription_id, fingerprint }}
     />
   );
 }

@@ -85,7 +85,7 @@ export function OtherItem({ item }: { item: AttentionItem }): VNode {
   );
 }
 
-function DismissDialog({ kind, subject }: AttentionItem): VNode {
+function DismissDialog({ kind, subject, fingerprint }: AttentionItem): VNode {
   return (
     <FormDialog
       verb="Dismiss"
@@ -96,7 +96,7 @@ function DismissDialog({ kind, subject }: AttentionItem): VNode {
         </>
       }
       to="/dismiss"
-      fields={{ kind, subject }}
+      fields={{ kind, subject, fingerprint }}
     >
       <Field label="Note">
         <input name="note" maxlength={1000} required />

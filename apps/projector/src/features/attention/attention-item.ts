@@ -1,16 +1,19 @@
+import type { Account } from '#domain/access/source';
 import type { Finding } from '#domain/finding';
 import type { Instant } from '#domain/instant';
 import { Field, Is, TEXT_OR_NULL } from '../../operation/shapes.js';
 
 /** The parameters of each kind of item. */
 export interface AttentionCodes {
-  unmapped_price: { product_id: string | null; waiting: number };
+  unmapped_price: { product_id: string | null; waiting: number; held_plans: string[] };
   failed_event: { problem: string };
   link_conflict: { event_id: string };
   invalid_token: { event_id: string };
   chargeback: Returned;
   refund: Returned;
-  overdue: object;
+  duplicate_subscription: Account & { plan: string; subscription_ids: string[]; count: number };
+  unpaid: { is_invoiced: boolean };
+  overdue: { cause: 'period' | 'resume' };
   unlisted: object;
   unlinked: { status: string; customer_id: string };
 }
@@ -31,21 +34,28 @@ export const ATTENTION_KINDS = [
   'invalid_token',
   'chargeback',
   'refund',
+  'duplicate_subscription',
+  'unpaid',
   'overdue',
   'unlisted',
   'unlinked',
 ] as const satisfies AttentionKind[];
 
-/** A row of `paddle.attention`. */
+/** A row of `paddle.attention`, or one that a dismissal keeps out of it. */
 export class AttentionItem {
   @Field(Is.oneOf(ATTENTION_KINDS)) kind!: AttentionKind;
   @Field(Is.text) subject!: string;
   @Field(Is.time) since!: Instant;
   /** The parameters, as a sentence. */
   @Field(Is.text) detail!: string;
-  /** The subscription that it concerns. For a price, one of those that wait. */
+  /** The subscription that it concerns, or one of them. */
   @Field(TEXT_OR_NULL) subscription_id!: string | null;
   @Field(Is.object) params!: object;
+  /** Of its causes. Given with a dismissal, it covers these and no others. */
+  @Field(Is.text) fingerprint!: string;
+  /** These two are those of its dismissal. */
+  @Field(Is.optional(Is.text)) note?: string;
+  @Field(Is.optional(Is.time)) dismissed_at?: Instant;
 }
 
 export function findingOf({ kind, params }: AttentionItem): Finding<AttentionCodes> {

@@ -1,12 +1,14 @@
-import { Get, Post } from '@nestjs/common';
+import { Delete, Get, Post } from '@nestjs/common';
 import { API_CALLER } from '../../operation/caller.js';
 import { Operations } from '../../operation/operations.js';
 import { type Page, pageShape } from '../../operation/paging.js';
 import { AdminRoutes, Describe, Input } from '../../operation/routes.js';
 import { AttentionItem } from './attention-item.js';
+import { DismissAll, DismissAllInput, DismissedAll } from './dismiss-all.command.js';
 import { Dismiss, DismissInput } from './dismiss.command.js';
 import { Dismissal } from './dismissal.entity.js';
 import { ListAttention, ListAttentionInput } from './list-attention.query.js';
+import { Undismiss, Undismissed, UndismissInput } from './undismiss.command.js';
 
 @AdminRoutes()
 export class AttentionController {
@@ -22,5 +24,17 @@ export class AttentionController {
   @Describe('Take an item off the attention list', Dismissal)
   dismiss(@Input() input: DismissInput): Promise<Dismissal> {
     return this.operations.run(new Dismiss(input, API_CALLER));
+  }
+
+  @Post('dismissals/all')
+  @Describe('Take every item of one kind off the list', DismissedAll)
+  dismissAll(@Input() input: DismissAllInput): Promise<DismissedAll> {
+    return this.operations.run(new DismissAll(input, API_CALLER));
+  }
+
+  @Delete('dismissals')
+  @Describe('Bring an item back', Undismissed)
+  undismiss(@Input() input: UndismissInput): Promise<Undismissed> {
+    return this.operations.run(new Undismiss(input, API_CALLER));
   }
 }

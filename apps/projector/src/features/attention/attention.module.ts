@@ -1,16 +1,26 @@
 import { Module } from '@nestjs/common';
 import { AttentionController } from './attention.controller.js';
 import { DescribePriceHandler } from './describe-price.query.js';
+import { DismissAllHandler } from './dismiss-all.command.js';
 import { DismissHandler } from './dismiss.command.js';
 import { ListAttentionHandler } from './list-attention.query.js';
+import { UndismissHandler } from './undismiss.command.js';
 
 export * from './attention-item.js';
 export * from './dismiss.command.js';
+export * from './dismiss-all.command.js';
 export * from './list-attention.query.js';
+export * from './undismiss.command.js';
 
 /** What the ledger cannot decide by itself. */
 @Module({
   controllers: [AttentionController],
-  providers: [DescribePriceHandler, DismissHandler, ListAttentionHandler],
+  providers: [
+    DescribePriceHandler,
+    DismissAllHandler,
+    DismissHandler,
+    ListAttentionHandler,
+    UndismissHandler,
+  ],
 })
 export class AttentionModule {}

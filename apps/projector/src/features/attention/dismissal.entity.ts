@@ -4,7 +4,7 @@ import { InstantColumn } from '#infra/database/instant-column';
 import { Field, Is } from '../../operation/shapes.js';
 import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
 
-/** An item stays off the attention list for as long as its revision is the dismissed one. */
+/** An item stays off the attention list for as long as this revision has each of its causes. */
 @Entity('dismissals')
 export class Dismissal {
   @Field(Is.oneOf(ATTENTION_KINDS)) @PrimaryColumn('text') kind!: AttentionKind;

@@ -1,13 +1,20 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsIn, IsOptional } from 'class-validator';
 import { Database } from '#infra/database/database';
+import { IsFlag } from '../../operation/inputs.js';
 import { AdminQuery } from '../../operation/operation.js';
 import { type Page, PageInput, pageOf } from '../../operation/paging.js';
 import { ATTENTION_KINDS, type AttentionItem, type AttentionKind } from './attention-item.js';
 
 export class ListAttentionInput extends PageInput {
   @IsOptional() @IsIn(ATTENTION_KINDS) kind?: AttentionKind;
+  /** Lists what a dismissal keeps off the list, in its place. */
+  @IsFlag() dismissed?: boolean;
 }
+
+const DISMISSED = `(
+  SELECT kind, subject, since, detail, subscription_id, params, fingerprint, note, dismissed_at
+  FROM paddle.judged_concerns JOIN paddle.dismissals USING (kind, subject) WHERE is_dismissed) dismissed`;
 
 /** What needs an admin, the most pressing kinds first. */
 export class ListAttention extends AdminQuery<ListAttentionInput, Page<AttentionItem>>(
@@ -18,10 +25,12 @@ export class ListAttention extends AdminQuery<ListAttentionInput, Page<Attention
 export class ListAttentionHandler implements IQueryHandler<ListAttention> {
   constructor(private readonly database: Database) {}
 
-  async execute({ input: { kind, after, limit } }: ListAttention): Promise<Page<AttentionItem>> {
+  async execute({
+    input: { kind, dismissed, after, limit },
+  }: ListAttention): Promise<Page<AttentionItem>> {
     const [lastKind, lastSubject] = after?.split(/:(.*)/) ?? [];
     const query = `
-      SELECT * FROM paddle.attention
+      SELECT * FROM ${dismissed ? DISMISSED : 'paddle.attention'}
       WHERE ($1::text IS NULL OR kind = $1)
         AND ($3::text IS NULL
              OR (array_position($2::text[], kind), subject) > (array_position($2, $3), $4))

@@ -1,4 +1,4 @@
-import type { Catalog } from '#domain/catalog/catalog';
+import type { Catalog, PlanTerms } from '#domain/catalog/catalog';
 import { isObject, type JsonObject, quote } from '#domain/json';
 import { InvalidInput } from '#infra/errors';
 import { Field, Is, TEXTS } from '../../operation/shapes.js';
@@ -6,6 +6,7 @@ import { Field, Is, TEXTS } from '../../operation/shapes.js';
 class PlanEntry {
   @Field(TEXTS) prices!: string[];
   @Field(TEXTS) products!: string[];
+  @Field(Is.optional(Is.flag)) stackable?: boolean;
 }
 
 /** The catalog as people write it, in a file or a request. */
@@ -38,9 +39,16 @@ export function readCatalogDocument(document: unknown): Catalog {
   }
 
   const catalog = new Map<string, string>();
+  const terms = new Map<string, PlanTerms>();
   for (const [name, entry] of Object.entries(plans)) {
     const plan = readPlanName(name);
-    const lists = fieldsOf(entry ?? {}, `Plan ${quote(plan)}`, Object.keys(PREFIXES));
+    const lists = fieldsOf(entry ?? {}, `Plan ${quote(plan)}`, [
+      ...Object.keys(PREFIXES),
+      'stackable',
+    ]);
+    if (typeof (lists.stackable ?? false) !== 'boolean')
+      throw new InvalidInput(`stackable of plan ${quote(plan)} must be true or false.`);
+    if (lists.stackable) terms.set(plan, { stackable: true });
     for (const [field, prefix] of Object.entries(PREFIXES)) {
       for (const value of [lists[field] ?? []].flat()) {
         const id = readPaddleId(value, [prefix]);
@@ -54,12 +62,14 @@ export function readCatalogDocument(document: unknown): Catalog {
       }
     }
   }
-  return catalog;
+  return { mappings: catalog, plans: terms };
 }
 
 export function documentOf(catalog: Catalog): CatalogDocument {
   const plans = new Map<string, PlanEntry>();
-  for (const [id, plan] of catalog) {
+  for (const [plan, terms] of catalog.plans)
+    plans.set(plan, { prices: [], products: [], ...terms });
+  for (const [id, plan] of catalog.mappings) {
     const lists = plans.get(plan) ?? { prices: [], products: [] };
     lists[id.startsWith(PREFIXES.prices) ? 'prices' : 'products'].push(id);
     plans.set(plan, lists);

@@ -1,8 +1,9 @@
 import type { AccessDiff } from '#domain/access/access-diff';
 import type { QuantityChange } from '#domain/access/source';
-import type { CatalogEdit } from '#domain/catalog/catalog';
+import type { PlanTerms } from '#domain/catalog/catalog';
+import type { MappingEdit, PlanEdit } from '#domain/catalog/catalog-edits';
 import { ACCESS_DIFF_FIELDS, QUANTITY_CHANGES } from '../../operation/access-report.js';
-import { RefoldReport } from '../../operation/refold-report.js';
+import { AccessReport } from '../../operation/consent.js';
 import { Field, Is, TEXT_OR_NULL, TEXTS } from '../../operation/shapes.js';
 
 export interface CatalogDiff extends AccessDiff {
@@ -12,12 +13,15 @@ export interface CatalogDiff extends AccessDiff {
   is_paused: boolean;
 }
 
-export class CatalogReport extends RefoldReport {
-  @Field(Is.flag) dry_run!: boolean;
+const TERMS_OR_NULL = Is.orNull(Is.record<PlanTerms>({ stackable: Is.flag }));
+
+export class CatalogReport extends AccessReport {
   @Field(
-    Is.listOf(Is.record<CatalogEdit>({ paddle_id: Is.text, from: TEXT_OR_NULL, to: TEXT_OR_NULL })),
+    Is.listOf(Is.record<MappingEdit>({ paddle_id: Is.text, from: TEXT_OR_NULL, to: TEXT_OR_NULL })),
   )
-  edits!: CatalogEdit[];
+  edits!: MappingEdit[];
+  @Field(Is.listOf(Is.record<PlanEdit>({ plan: Is.text, from: TERMS_OR_NULL, to: TERMS_OR_NULL })))
+  plan_edits!: PlanEdit[];
   /** How many subscriptions are replayed. */
   @Field(Is.whole) subscriptions!: number;
   @Field(
@@ -30,6 +34,6 @@ export class CatalogReport extends RefoldReport {
       }),
     ),
   )
-  shifts!: CatalogDiff[];
+  override shifts: CatalogDiff[] = [];
   @Field(Is.flag) needs_force!: boolean;
 }

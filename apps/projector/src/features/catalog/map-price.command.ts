@@ -19,6 +19,10 @@ export class MapPriceHandler implements ICommandHandler<MapPrice> {
 
   execute({ input, caller }: MapPrice): Promise<CatalogReport> {
     const [id, plan] = [readPaddleId(input.paddle_id), readPlanName(input.plan)];
-    return this.editor.edit((catalog) => new Map(catalog).set(id, plan), input, caller);
+    return this.editor.edit(
+      (catalog) => ({ ...catalog, mappings: new Map(catalog.mappings).set(id, plan) }),
+      input,
+      caller,
+    );
   }
 }

@@ -16,14 +16,17 @@ export async function previewCatalog(
   engine: Engine,
   tx: Connection,
   entityIds: readonly string[],
-  catalog: Catalog,
+  from: Catalog,
+  to: Catalog,
 ): Promise<CatalogDiff[]> {
   const histories = await readHistories(engine, tx, entityIds);
   const records = await readSellerRecords(tx, histories);
   const diffs: CatalogDiff[] = [];
   for (const part of inPartsByBytes(histories)) {
-    const before = part.map((history) => foldHistory(engine, history, records));
-    const after = part.map((history) => foldHistory(engine, history, { ...records, catalog }));
+    const before = part.map((history) =>
+      foldHistory(engine, history, { ...records, catalog: from }),
+    );
+    const after = part.map((history) => foldHistory(engine, history, { ...records, catalog: to }));
     const { transitions } = await storeEntities(engine, tx, after, { isDryRun: true });
     diffs.push(...withTaken(diffsOf(transitions), stakesOf(before), stakesOf(after)));
   }

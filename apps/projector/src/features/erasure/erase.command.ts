@@ -9,9 +9,10 @@ import { recordErasures } from '../../engine/record-erasures.js';
 import { DryRunInput, IsId } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { RefoldReport } from '../../operation/refold-report.js';
-import { COUNTS, Field, Is } from '../../operation/shapes.js';
+import { COUNTS, Field, Is, TEXTS } from '../../operation/shapes.js';
 import { recordAction } from '../actions/record-action.js';
 import { type CustomerEvents, findCustomerEvents } from './find-customer-events.js';
+import { tellingAccounts } from './telling-accounts.js';
 
 export class EraseInput extends DryRunInput {
   @IsId() customer_id!: string;
@@ -23,6 +24,10 @@ export class Erasure extends RefoldReport {
   /** How many events this redacts, in all and by type. Those redacted earlier do not count. */
   @Field(Is.whole) events!: number;
   @Field(COUNTS) event_types!: Record<string, number>;
+  /** How many of their events are still whole afterwards. */
+  @Field(Is.whole) unredacted!: number;
+  /** The account ids and resources of theirs that hold an erased value, and that stay. */
+  @Field(TEXTS) telling_accounts!: string[];
 }
 
 /** Removes a customer's personal data from the log and from everything derived from it. */
@@ -38,7 +43,9 @@ export class EraseHandler implements ICommandHandler<Erase> {
   async execute({ input: { customer_id, dry_run = false }, caller }: Erase): Promise<Erasure> {
     const found = await findCustomerEvents(this.database, customer_id);
     const summary = { customer_id, ...countUnredacted(found) };
-    if (dry_run) return { ...summary, dry_run, set_aside: [] };
+    const telling_accounts = await tellingAccounts(this.database, customer_id, found);
+    const report = { ...summary, dry_run, telling_accounts };
+    if (dry_run) return { ...report, unredacted: summary.events, set_aside: [] };
 
     await this.database.transaction(async (tx) => {
       // Waits for the refolds in flight. Every later one knows of the erasure.
@@ -51,7 +58,7 @@ export class EraseHandler implements ICommandHandler<Erase> {
     const all = await findCustomerEvents(this.database, customer_id);
     await this.database.transaction((tx) => queueErasure(tx, customer_id, all));
     const set_aside = await awaitRefolds(this.engine, all.entityIds, caller.onProgress);
-    return { ...summary, dry_run, set_aside };
+    return { ...report, unredacted: await countWhole(this.database, all), set_aside };
   }
 }
 
@@ -60,6 +67,14 @@ function countUnredacted({ events }: CustomerEvents): Pick<Erasure, 'events' | '
   const counts = new Map<string, number>();
   for (const type of types.sort()) counts.set(type, (counts.get(type) ?? 0) + 1);
   return { events: types.length, event_types: Object.fromEntries(counts) };
+}
+
+async function countWhole(sql: Sql, { events }: CustomerEvents): Promise<number> {
+  const whole = await sql.query(
+    'SELECT FROM unnest($1::text[]) AS id WHERE NOT EXISTS (SELECT FROM paddle.redactions WHERE event_id = id)',
+    [events.map((event) => event.event_id)],
+  );
+  return whole.length;
 }
 
 /** Entities recorded earlier are queued too, so that a second run finishes what the first could not. */

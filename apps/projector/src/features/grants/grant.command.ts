@@ -9,9 +9,10 @@ import { appendChanges } from '../../engine/change-feed.js';
 import { IsLine, IsSiteId, IsTime } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { Field, Is } from '../../operation/shapes.js';
+import { unseenAmong } from '../accounts/unseen-accounts.js';
 import { recordAction } from '../actions/record-action.js';
-import { readPlanName } from '../catalog/catalog-document.js';
-import { Mapping } from '../catalog/mapping.entity.js';
+import { documentOf, readPlanName } from '../catalog/catalog-document.js';
+import { readCatalog } from '../catalog/stored-catalog.js';
 import { GrantRecord } from './grant.entity.js';
 
 export class GrantInput {
@@ -26,6 +27,8 @@ export class GrantInput {
 export class Granted extends GrantRecord {
   /** False for a plan that is only ever given by hand, or for a misspelt one. */
   @Field(Is.flag) is_in_catalog!: boolean;
+  /** True if nothing had named the account before, as happens when it is mistyped. */
+  @Field(Is.flag) is_new_account!: boolean;
 }
 
 /** Gives an account a plan by hand, from now until a set time. */
@@ -40,14 +43,15 @@ export class GrantHandler implements ICommandHandler<Grant> {
     const plan = readPlanName(input.plan);
     return this.database.transaction(async (tx) => {
       const terms = { account_id, resource, plan, quantity, reason, ends_at: until };
+      const is_new_account = (await unseenAmong(tx, [account_id])).length > 0;
       const grant = await tx.with(GrantRecord, (grants) => grants.save(terms));
       if (grant.ends_at <= grant.starts_at) {
         throw new InvalidInput(`until must be in the future, and ${until} has passed.`);
       }
-      const is_in_catalog = await tx.with(Mapping, (catalog) => catalog.existsBy({ plan }));
-      await recordAction(tx, caller, 'grant', { ...grant, is_in_catalog });
+      const is_in_catalog = Object.hasOwn(documentOf(await readCatalog(tx)).plans, plan);
+      await recordAction(tx, caller, 'grant', grant);
       await appendChanges(tx, [grantStarted(grant)]);
-      return { ...grant, is_in_catalog };
+      return { ...grant, is_in_catalog, is_new_account };
     });
   }
 }

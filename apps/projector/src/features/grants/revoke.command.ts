@@ -35,7 +35,8 @@ export class RevokeHandler implements ICommandHandler<Revoke> {
     const { account_id, plan, resource, grant_id } = input;
     return this.database.transaction(async (tx) => {
       const where = {
-        account_id,
+        // The input is trimmed, and a stored id may not be.
+        account_id: Raw((column) => `btrim(${column}) = :account_id`, { account_id }),
         ends_at: Raw((column) => `${column} > now()`),
         is_end_announced: false,
         ...(plan && { plan: readPlanName(plan) }),

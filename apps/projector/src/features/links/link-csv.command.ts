@@ -1,13 +1,13 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsString } from 'class-validator';
 import { Engine } from '../../engine/engine.js';
-import { DryRunInput } from '../../operation/inputs.js';
+import { ConsentInput } from '../../operation/consent.js';
 import { AdminCommand } from '../../operation/operation.js';
 import type { LinkReport } from './link-report.js';
 import { readLinksCsv } from './read-links-csv.js';
 import { writeLinks } from './write-links.js';
 
-export class LinkCsvInput extends DryRunInput {
+export class LinkCsvInput extends ConsentInput {
   @IsString() csv!: string;
 }
 

@@ -2,14 +2,15 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsOptional } from 'class-validator';
 import { InvalidInput, NotFound, Refused } from '#infra/errors';
 import { Engine } from '../../engine/engine.js';
-import { DryRunInput, IsLine } from '../../operation/inputs.js';
+import { ConsentInput } from '../../operation/consent.js';
+import { IsLine } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { because } from '../../operation/refusal-codes.js';
 import type { LinkReport } from './link-report.js';
 import { readLink } from './link.command.js';
 import { listProblems, type WantedLink, writeLinks } from './write-links.js';
 
-export class LinkCustomDataInput extends DryRunInput {
+export class LinkCustomDataInput extends ConsentInput {
   /** The key of `custom_data` that holds the account's id. */
   @IsLine(255) key!: string;
   @IsOptional() @IsLine(255) resource_key?: string;

@@ -1,7 +1,5 @@
-import type { AccessDiff } from '#domain/access/access-diff';
 import type { Account } from '#domain/access/source';
-import { ACCESS_DIFFS } from '../../operation/access-report.js';
-import { RefoldReport } from '../../operation/refold-report.js';
+import { AccessReport } from '../../operation/consent.js';
 import { Field, Is, TEXT_OR_NULL, TEXTS } from '../../operation/shapes.js';
 
 const ACCOUNT_OR_NULL = Is.orNull(
@@ -17,10 +15,10 @@ export class LinkEdit {
   @Field(ACCOUNT_OR_NULL) to!: Account | null;
 }
 
-export class LinkReport extends RefoldReport {
-  @Field(Is.flag) dry_run!: boolean;
+export class LinkReport extends AccessReport {
   @Field(Is.listOf(Is.a(LinkEdit))) edits!: LinkEdit[];
   /** How many were left as they are. */
   @Field(Is.whole) unchanged!: number;
-  @Field(ACCESS_DIFFS) shifts!: AccessDiff[];
+  /** The accounts that nothing had named before. */
+  @Field(TEXTS) new_accounts!: string[];
 }

@@ -2,12 +2,13 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsOptional } from 'class-validator';
 import { validate } from '#infra/validate';
 import { Engine } from '../../engine/engine.js';
-import { DryRunInput, IsId, IsSiteId } from '../../operation/inputs.js';
+import { ConsentInput } from '../../operation/consent.js';
+import { IsId, IsSiteId } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import type { LinkReport } from './link-report.js';
 import { type WantedLink, writeLinks } from './write-links.js';
 
-export class LinkInput extends DryRunInput {
+export class LinkInput extends ConsentInput {
   @IsId() subscription_id!: string;
   @IsSiteId() account_id!: string;
   @IsOptional() @IsSiteId() resource?: string;

@@ -1,11 +1,12 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Engine } from '../../engine/engine.js';
-import { DryRunInput, IsId } from '../../operation/inputs.js';
+import { ConsentInput } from '../../operation/consent.js';
+import { IsId } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import type { LinkReport } from './link-report.js';
 import { writeLinks } from './write-links.js';
 
-export class UnlinkInput extends DryRunInput {
+export class UnlinkInput extends ConsentInput {
   @IsId() subscription_id!: string;
 }
 

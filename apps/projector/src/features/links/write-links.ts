@@ -1,21 +1,24 @@
 import { Any } from 'typeorm';
 import { type AccessDiff, diffsOf } from '#domain/access/access-diff';
+import { fingerprintOf } from '#domain/access/fingerprint';
 import type { SellerRecords } from '#domain/access/seller-records';
 import { type Account, type Holder, isSameHolder } from '#domain/access/source';
 import type { Connection } from '#infra/database/connection';
 import { NOW } from '#infra/database/instant-column';
+import { lock } from '#infra/database/locks';
 import { NotFound } from '#infra/errors';
 import { awaitRefolds } from '../../engine/await-refolds.js';
 import { selectRows } from '../../engine/derived-table.js';
 import type { Engine } from '../../engine/engine.js';
 import { inBatches } from '../../engine/entity-batches.js';
+import { previewAmendment } from '../../engine/preview.js';
 import { enqueue } from '../../engine/queue.js';
-import { refold } from '../../engine/refold.js';
 import type { Caller } from '../../operation/caller.js';
-import type { DryRunInput } from '../../operation/inputs.js';
+import { type ConsentInput, requireConsent } from '../../operation/consent.js';
 import { withoutSetAside } from '../../operation/refold-report.js';
 import { because } from '../../operation/refusal-codes.js';
 import { SUBSCRIPTIONS } from '../../projections/subscription.projection.js';
+import { unseenAmong } from '../accounts/unseen-accounts.js';
 import { recordAction } from '../actions/record-action.js';
 import type { LinkEdit, LinkReport } from './link-report.js';
 import { LinkRecord } from './link.entity.js';
@@ -39,22 +42,37 @@ const SHOWN = ['subscription_id', 'customer_id', 'account_id', 'resource', 'quan
 export async function writeLinks(
   engine: Engine,
   links: readonly WantedLink[],
-  { dry_run = false }: DryRunInput,
+  consent: ConsentInput,
   caller: Caller,
 ): Promise<LinkReport> {
-  const { edits, shifts } = await engine.database.transaction(
+  const { dry_run = false } = consent;
+  const report = await engine.database.transaction(
     async (tx) => {
+      // Two admins' links take turns, so that the second sees whom the first has given access.
+      if (!dry_run) await lock(tx, 'links');
       const edits = await editsFor(tx, links);
       const shifts = await preview(engine, tx, edits);
+      const fingerprint = fingerprintOf(shifts);
+      requireConsent(consent, { shifts, fingerprint });
+      const new_accounts = await unseenAmong(
+        tx,
+        edits.flatMap(({ to }) => to?.account_id ?? []),
+      );
       if (!dry_run && edits.length > 0) await store(tx, edits, caller);
-      return { edits, shifts };
+      return {
+        dry_run,
+        edits,
+        unchanged: links.length - edits.length,
+        new_accounts,
+        shifts,
+        fingerprint,
+      };
     },
     { isReadOnly: dry_run, isByKey: true, timeoutMs: TIMEOUT_MS },
   );
   const ids = links.map((link) => link.subscription_id);
   const set_aside = dry_run ? [] : await awaitRefolds(engine, ids, caller.onProgress);
-  const unchanged = links.length - edits.length;
-  return { dry_run, edits, unchanged, shifts: withoutSetAside(shifts, set_aside), set_aside };
+  return { ...report, shifts: withoutSetAside(report.shifts, set_aside), set_aside };
 }
 
 export function listProblems(problems: readonly string[]): string {
@@ -111,24 +129,23 @@ async function preview(
   const diffs: AccessDiff[] = [];
   for (const batch of inBatches(edits)) {
     const links = new Map(batch.map(({ subscription_id, to }) => [subscription_id, to]));
-    const amend = (records: SellerRecords): SellerRecords => ({ ...records, links });
-    const { transitions } = await refold(engine, tx, [...links.keys()], { isDryRun: true, amend });
-    diffs.push(...diffsOf(transitions));
+    const amend = (records: SellerRecords): SellerRecords => ({
+      ...records,
+      links: new Map([...records.links, ...links]),
+    });
+    diffs.push(...diffsOf(await previewAmendment(engine, tx, [...links.keys()], amend)));
   }
   return diffs;
 }
 
 async function store(tx: Connection, edits: readonly LinkEdit[], caller: Caller): Promise<void> {
-  const rows = edits
-    .map(({ subscription_id, to }) => ({
-      subscription_id,
-      account_id: null,
-      resource: null,
-      linked_at: NOW,
-      ...to,
-    }))
-    // One order for everyone, so that two files at once cannot deadlock.
-    .sort((a, b) => (a.subscription_id < b.subscription_id ? -1 : 1));
+  const rows = edits.map(({ subscription_id, to }) => ({
+    subscription_id,
+    account_id: null,
+    resource: null,
+    linked_at: NOW,
+    ...to,
+  }));
   for (const batch of inBatches(rows, LINKS_PER_STATEMENT)) {
     await tx.with(LinkRecord, (links) => links.upsert(batch, ['subscription_id']));
   }

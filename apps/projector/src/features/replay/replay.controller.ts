@@ -1,6 +1,6 @@
 import { Post } from '@nestjs/common';
 import { API_CALLER } from '../../operation/caller.js';
-import { DryRunInput } from '../../operation/inputs.js';
+import { ConsentInput } from '../../operation/consent.js';
 import { Operations } from '../../operation/operations.js';
 import { AdminRoutes, Describe, Input } from '../../operation/routes.js';
 import { Replay, Replayed, ReplayInput } from './replay.command.js';
@@ -18,7 +18,7 @@ export class ReplayController {
 
   @Post('reprojections')
   @Describe('Rebuild the projection from the log', Reprojection)
-  reproject(@Input() input: DryRunInput): Promise<Reprojection> {
+  reproject(@Input() input: ConsentInput): Promise<Reprojection> {
     return this.operations.run(new Reproject(input, API_CALLER));
   }
 }

@@ -1,27 +1,33 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import type { AccessDiff } from '#domain/access/access-diff';
+import { diffsOf } from '#domain/access/access-diff';
+import { fingerprintOf, lossOf } from '#domain/access/fingerprint';
+import { sourceIdOf } from '#domain/access/source';
 import { Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
 import { Engine } from '../../engine/engine.js';
 import { everyEntity, inBatches } from '../../engine/entity-batches.js';
+import type { BatchOptions } from '../../engine/refold-batch.js';
 import { type RefoldedFromLog, refoldFromLog } from '../../engine/refold-from-log.js';
-import { ACCESS_DIFFS } from '../../operation/access-report.js';
-import { DryRunInput } from '../../operation/inputs.js';
+import type { Caller } from '../../operation/caller.js';
+import {
+  AccessReport,
+  ConsentInput,
+  LossRefused,
+  requireConsent,
+} from '../../operation/consent.js';
 import { AdminCommand } from '../../operation/operation.js';
-import { RefoldReport } from '../../operation/refold-report.js';
+import { because } from '../../operation/refusal-codes.js';
 import { Field, Is, TEXTS } from '../../operation/shapes.js';
 import { recordAction } from '../actions/record-action.js';
 
-export class Reprojection extends RefoldReport {
-  @Field(Is.flag) dry_run!: boolean;
+export class Reprojection extends AccessReport {
   @Field(Is.whole) events!: number;
   /** The subscriptions, adjustments and other entities of which anything differed. */
   @Field(TEXTS) differing!: string[];
-  @Field(ACCESS_DIFFS) shifts!: AccessDiff[];
 }
 
 /** Rebuilds the projection from the log, in place. */
-export class Reproject extends AdminCommand<DryRunInput, Reprojection>(DryRunInput) {}
+export class Reproject extends AdminCommand<ConsentInput, Reprojection>(ConsentInput) {}
 
 /** Long enough for a running projector to finish an event that has just arrived. */
 const IN_FLIGHT_MS = 500;
@@ -34,14 +40,16 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
     private readonly engine: Engine,
   ) {}
 
-  async execute({ input: { dry_run = false }, caller }: Reproject): Promise<Reprojection> {
-    if (!dry_run) await recordAction(this.database, caller, 'reproject', {});
-    const total = caller.onProgress ? await this.countEvents() : 0;
+  async execute({ input, caller }: Reproject): Promise<Reprojection> {
+    if (input.dry_run) return this.preview(caller);
+    const preview = input.fingerprint ? await this.preview(caller) : undefined;
+    if (preview) requireConsent(input, preview);
+
+    await recordAction(this.database, caller, 'reproject', {});
     const refolded = await refoldFromLog(this.engine, everyEntity(this.engine), {
-      isDryRun: dry_run,
-      onEvents: (events) => caller.onProgress?.('Reprojecting', Math.min(events, total), total),
+      onEvents: await this.progressOf('Reprojecting', caller),
+      beforeCommit: preview && onlyLossesOf(preview),
     });
-    if (dry_run) return reportOf(await this.withoutWorkInFlight(refolded), dry_run);
 
     // A load with triggers switched off leaves the tallies behind.
     await this.database.transaction((tx) => tx.query('SELECT paddle.recount()'), {
@@ -52,15 +60,29 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
       differing: refolded.differing.length,
       shifts: refolded.diffs.length,
     });
-    return reportOf(refolded, dry_run);
+    return reportOf(refolded, false);
   }
 
-  private async countEvents(): Promise<number> {
+  private async preview(caller: Caller): Promise<Reprojection> {
+    const onEvents = await this.progressOf('Checking', caller);
+    const first = await refoldFromLog(this.engine, everyEntity(this.engine), {
+      isDryRun: true,
+      onEvents,
+    });
+    return reportOf(await this.withoutWorkInFlight(first), true);
+  }
+
+  private async progressOf(
+    step: string,
+    { onProgress }: Caller,
+  ): Promise<((events: number) => void) | undefined> {
+    if (!onProgress) return undefined;
     const [row] = await this.database.transaction(
       (tx) => tx.query<{ count: number }>('SELECT count(*) FROM paddle.events'),
       { timeoutMs: SCAN_TIMEOUT_MS },
     );
-    return row?.count ?? 0;
+    const total = row?.count ?? 0;
+    return (events) => onProgress(step, Math.min(events, total), total);
   }
 
   /** An event on its way to the projection is no difference, so a dry run looks again. */
@@ -82,5 +104,29 @@ function reportOf(
   { events, differing, diffs, setAside }: RefoldedFromLog,
   dry_run: boolean,
 ): Reprojection {
-  return { dry_run, events, differing, shifts: diffs, set_aside: setAside };
+  return {
+    dry_run,
+    events,
+    differing,
+    shifts: diffs,
+    fingerprint: fingerprintOf(diffs),
+    set_aside: setAside,
+  };
+}
+
+/** A long run could meet a loss that its preview did not. One that Paddle has just sent is not ours. */
+function onlyLossesOf({ shifts }: Reprojection): BatchOptions['beforeCommit'] {
+  const agreed = new Set(shifts.map(lossOf)).add(null);
+  return (_, { transitions, withNews }) => {
+    const others = diffsOf(transitions).filter(
+      (diff) => !agreed.has(lossOf(diff)) && !withNews.includes(sourceIdOf(diff)),
+    );
+    if (others.length === 0) return;
+    const fingerprint = fingerprintOf(others);
+    throw new LossRefused(
+      'It stopped at a loss that you have not seen, and saved none such. What it mended before that stays.',
+      because('losses_changed', { fingerprint }),
+      { shifts: others, fingerprint },
+    );
+  };
 }

@@ -1,20 +1,20 @@
 import { Type } from 'class-transformer';
 import { IsInt, IsOptional, Max, Min } from 'class-validator';
-import { IsId, IsSiteId } from '../../operation/inputs.js';
+import { IsId, IsExactSiteId } from '../../operation/inputs.js';
 
 export class CustomerInput {
   @IsId() id!: string;
 }
 
 export class EntitlementsInput {
-  @IsSiteId() id!: string;
-  @IsOptional() @IsSiteId() resource?: string;
-  @IsOptional() @IsSiteId() plan?: string;
+  @IsExactSiteId() id!: string;
+  @IsOptional() @IsExactSiteId() resource?: string;
+  @IsOptional() @IsExactSiteId() plan?: string;
 }
 
 export class CheckoutTokenInput {
-  @IsSiteId() account_id!: string;
-  @IsOptional() @IsSiteId() resource?: string;
+  @IsExactSiteId() account_id!: string;
+  @IsOptional() @IsExactSiteId() resource?: string;
 }
 
 export class ChangesInput {

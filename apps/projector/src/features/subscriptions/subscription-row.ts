@@ -42,4 +42,5 @@ export class SubscriptionRow implements Record<keyof Subscription, unknown> {
   @Field(TIME_OR_NULL) first_occurred_at!: Instant | null;
   @Field(Is.text) last_event_id!: string;
   @Field(Is.time) last_occurred_at!: Instant;
+  @Field(TIME_OR_NULL) past_due_since!: Instant | null;
 }

@@ -1,0 +1,22 @@
+import { createHash } from 'node:crypto';
+import { type AccessDiff, loses } from './access-diff.js';
+import { holderOf, isDecrease, quantityChanges, sourceIdOf } from './source.js';
+
+/** A diff of a catalog change also says what the guard counts as taken. */
+type Judged = AccessDiff & { taken?: readonly object[] };
+
+/** Who loses what by this diff, as one line, or null if nobody does. Who gains is no part of it. */
+export function lossOf(diff: Judged): string | null {
+  const { moved_from, access, quantities, taken = [] } = diff;
+  if (!loses(diff) && taken.length === 0) return null;
+  const lost = moved_from
+    ? quantityChanges(moved_from.quantities, {})
+    : [access === 'lost', quantities.filter(isDecrease)];
+  return JSON.stringify([sourceIdOf(diff), holderOf(moved_from ?? diff), lost, taken]);
+}
+
+/** Stands for exactly these losses, so that an admin can consent to what they saw and to no more. */
+export function fingerprintOf(diffs: readonly Judged[]): string {
+  const losses = diffs.flatMap((diff) => lossOf(diff) ?? []).sort();
+  return createHash('sha256').update(losses.join('\n')).digest('hex').slice(0, 32);
+}

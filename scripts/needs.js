@@ -1,5 +1,3 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { parseEnv } from 'node:util';
 import { ensureProgram } from './package-managers.js';
 import { fail, hasCommand, say } from './shell.js';
 
@@ -27,9 +25,14 @@ async function postgres() {
 }
 
 async function database() {
-  const dotEnv = existsSync('.env') ? parseEnv(readFileSync('.env', 'utf8')) : {};
-  const settings = { ...dotEnv, ...process.env };
-  if (!settings.DATABASE_URL && !settings.DATABASE_URL_FILE) await postgres();
+  const { ambientVariables } = await import('#infra/variables');
+  let variables;
+  try {
+    variables = ambientVariables();
+  } catch (error) {
+    fail(error.message);
+  }
+  if (!variables.DATABASE_URL && !variables.DATABASE_URL_FILE) await postgres();
 }
 
 /** Only some tests use it, so the rest still run where it cannot be installed. */

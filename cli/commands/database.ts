@@ -1,9 +1,9 @@
 import { Argument, type Command } from 'commander';
 import { ENVIRONMENTS } from '#domain/log/envelope';
 import { count } from '#infra/numbers';
-import { openLocalPostgres } from '#local-postgres/local-postgres';
+import { hasLocalPostgres, openLocalPostgres } from '#local-postgres/local-postgres';
 import { Relabel } from '#projector';
-import { readSettings, run, withDatabase } from '../shared/context.js';
+import { readDatabaseSettings, readSettings, run, withDatabase } from '../shared/context.js';
 import { print } from '../shared/output.js';
 import { reportRefold } from '../shared/report-refold.js';
 
@@ -12,7 +12,9 @@ export function addDatabase(program: Command): void {
     .command('migrate')
     .description('bring the schema up to date')
     .action(async () => {
-      const { length } = await withDatabase((_database, _settings, migrations) => migrations);
+      const { length } = await withDatabase((_database, _settings, migrations) => migrations, {
+        mayCreate: true,
+      });
       print(length > 0 ? `Ran ${count(length, 'migration')}.` : 'The schema is up to date.');
     });
 
@@ -20,7 +22,7 @@ export function addDatabase(program: Command): void {
     .command('database-url')
     .description('print the connection string in use, and leave a local database running')
     .action(async () => {
-      const { DATABASE_URL, DATA_DIR } = readSettings();
+      const { DATABASE_URL, DATA_DIR } = readDatabaseSettings({ mayCreate: true });
       print(DATABASE_URL ?? (await openLocalPostgres(DATA_DIR)).url);
     });
 
@@ -28,10 +30,12 @@ export function addDatabase(program: Command): void {
     .command('stop-database')
     .description('stop the local database')
     .action(async () => {
-      const local = await openLocalPostgres(readSettings().DATA_DIR);
+      const { DATA_DIR } = readSettings();
+      if (!hasLocalPostgres(DATA_DIR)) return print(`There is no local database in ${DATA_DIR}.`);
+      const local = await openLocalPostgres(DATA_DIR);
       await local.cluster.stop();
       await local.close();
-      print('The local database is stopped.');
+      print(`The local database in ${DATA_DIR} is stopped.`);
     });
 
   program

@@ -3,13 +3,14 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { serve, serveAlone } from '#infra/app/serve';
+import { InvalidInput, messageOf } from '#infra/errors';
+import { loadSettings } from '#infra/load-settings';
 import { createLog } from '#infra/log';
 import { Loop } from '#infra/loop';
-import { readText } from '#infra/read-text';
 import type { Settings } from '#infra/settings';
 import type { LocalPostgres } from '#local-postgres/local-postgres';
 import { APPS, BOTH_APPS } from '../shared/apps.js';
-import { readSettings, withDatabaseUrl } from '../shared/context.js';
+import { readDatabaseSettings, withDatabaseUrl } from '../shared/context.js';
 
 const WATCH_MS = 1000;
 
@@ -20,7 +21,7 @@ export function addStart(program: Command): void {
     .addArgument(new Argument('[app]').choices(Object.keys(APPS)))
     .action(async (app?: keyof typeof APPS) => {
       if (app) return serveAlone(APPS[app]);
-      const settings = readSettings();
+      const settings = readDatabaseSettings({ mayCreate: true });
       await withDatabaseUrl(settings, (url, local) =>
         local ? serveLocally(settings, local) : serve(BOTH_APPS, settings, url),
       );
@@ -39,13 +40,15 @@ async function serveLocally(settings: Settings, local: LocalPostgres): Promise<v
   await serve(BOTH_APPS, settings, local.url).finally(() => watch.stop());
 }
 
-function localAdminToken({ DATA_DIR, LOG_LEVEL }: Settings): string {
+function localAdminToken({ DATA_DIR, LOG_LEVEL }: Settings): string | undefined {
   const file = join(DATA_DIR, 'admin-token');
   if (!existsSync(file))
     writeFileSync(file, randomBytes(24).toString('base64url'), { mode: 0o600 });
-  createLog('cli', LOG_LEVEL).info(
-    { file },
-    'Using the local database. ADMIN_TOKEN is in this file',
-  );
-  return readText(file).trim();
+  createLog('cli', LOG_LEVEL).info({ file }, 'ADMIN_TOKEN is in this file');
+  // Someone may have edited the file, so it is held to the same rules as the setting.
+  try {
+    return loadSettings({ ADMIN_TOKEN_FILE: file }).ADMIN_TOKEN;
+  } catch (error) {
+    throw new InvalidInput(`${messageOf(error)} Delete ${file} to get a new token.`);
+  }
 }

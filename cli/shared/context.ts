@@ -1,14 +1,48 @@
 import { SingleBar } from 'cli-progress';
+import { printable } from '#infra/app/run-main';
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
-import { ambientVariables, loadSettings } from '#infra/load-settings';
+import { InvalidInput } from '#infra/errors';
+import { loadSettings } from '#infra/load-settings';
 import { createLog } from '#infra/log';
 import type { Settings } from '#infra/settings';
-import { type LocalPostgres, openLocalPostgres } from '#local-postgres/local-postgres';
+import { ambientVariables } from '#infra/variables';
+import {
+  hasLocalPostgres,
+  type LocalPostgres,
+  openLocalPostgres,
+} from '#local-postgres/local-postgres';
 import { type Caller, ENTITIES, openOperations, type Operation, type Operations } from '#projector';
 
 export function readSettings(): Settings {
   return loadSettings(ambientVariables());
+}
+
+interface DatabaseOptions {
+  /** Accepts a log of the other environment, as only `relabel` does. */
+  isAnyEnvironment?: boolean;
+  /** Makes the local database if there is none, as `start`, `migrate` and `database-url` do. */
+  mayCreate?: boolean;
+}
+
+/**
+ * The settings of a command that needs a database. Run from a folder without its `.env`, it must
+ * not succeed on a new, empty database, nor use an old one without saying so.
+ */
+export function readDatabaseSettings({ mayCreate }: DatabaseOptions = {}): Settings {
+  const variables = ambientVariables();
+  const settings = loadSettings(variables);
+  if (settings.DATABASE_URL) return settings;
+
+  const { DATA_DIR } = settings;
+  if (!mayCreate && !variables.DATA_DIR && !hasLocalPostgres(DATA_DIR)) {
+    throw new InvalidInput(
+      `DATABASE_URL is not set, and there is no local database in ${DATA_DIR}. Set it, or run ` +
+        'this in the folder that has your .env. "paddle-ledger migrate" makes a local database.',
+    );
+  }
+  console.error(printable(`Using the local database in ${DATA_DIR}: DATABASE_URL is not set.`));
+  return settings;
 }
 
 /** Runs `work` with `DATABASE_URL`, or else with the local database. */
@@ -25,16 +59,16 @@ export async function withDatabaseUrl<T>(
   }
 }
 
-/** Runs `work` on a migrated database. Only `relabel` accepts a log of the other environment. */
+/** Runs `work` on a migrated database. */
 export function withDatabase<T>(
   work: (database: Database, settings: Settings, migrations: string[]) => Promise<T> | T,
-  { isAnyEnvironment = false } = {},
+  options: DatabaseOptions = {},
 ): Promise<T> {
-  const settings = readSettings();
+  const settings = readDatabaseSettings(options);
   return withDatabaseUrl(settings, async (url) => {
     const database = new Database(url, { entities: ENTITIES });
     try {
-      const environment = isAnyEnvironment ? null : settings.PADDLE_ENVIRONMENT;
+      const environment = options.isAnyEnvironment ? null : settings.PADDLE_ENVIRONMENT;
       return await work(database, settings, await openDatabase(database, environment));
     } finally {
       await database.close();
@@ -44,7 +78,7 @@ export function withDatabase<T>(
 
 export function withOperations<T>(
   work: (operations: Operations) => Promise<T>,
-  options?: { isAnyEnvironment: boolean },
+  options?: DatabaseOptions,
 ): Promise<T> {
   return withDatabase(async (database, settings) => {
     const log = createLog('cli', settings.LOG_LEVEL);
@@ -55,7 +89,7 @@ export function withOperations<T>(
 /** Runs one operation. Its input is checked before any database is touched. */
 export async function run<Result>(
   make: (caller: Caller) => Operation<Result>,
-  options?: { isAnyEnvironment: boolean },
+  options?: DatabaseOptions,
 ): Promise<Result> {
   const bar = new SingleBar({
     format: '{step} {bar} {percentage}% ({value} of {total})',

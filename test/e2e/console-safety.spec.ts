@@ -104,7 +104,9 @@ describe("the console's safety", () => {
     const statusOn = async (app) => (await request(app, '/setup', { cookie })).status;
     expect(await statusOn(ledger.projectors[1])).toBe(200);
     expect(
-      await statusOn(await startTestApp('projector', { ...ledger.variables, ADMIN_TOKEN: 'new' })),
+      await statusOn(
+        await startTestApp('projector', { ...ledger.variables, ADMIN_TOKEN: `new-${ADMIN_TOKEN}` }),
+      ),
     ).toBe(303);
 
     const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 12.01 * 3_600_000);

@@ -28,9 +28,39 @@ it.each([
   [{ DATABASE_URL: 'mysql://u:hunter2@localhost/site' }, 'DATABASE_URL must be'],
   [{ PADDLE_WEBHOOK_SECRET: ',' }, 'PADDLE_WEBHOOK_SECRET must hold'],
   [{ ADMIN_TOKEN: 'hunter2', ADMIN_TOKEN_FILE: 'token' }, 'both set'],
-  [{ ADMIN_TOKEN: 'hunter2', SITE_TOKEN: 'hunter2' }, 'must differ'],
+  [{ ADMIN_TOKEN: 'hunter2'.repeat(3), SITE_TOKEN: 'hunter2'.repeat(3) }, 'must differ'],
   [{ SITE_TOKEN_FILE: 'no-such-file' }, 'SITE_TOKEN_FILE: Cannot read no-such-file'],
 ])('refuses %j by name, and repeats no secret', (variables, message) => {
   expect(() => loadSettings(variables)).toThrow(message);
   expect(() => loadSettings(variables)).not.toThrow('hunter2');
+});
+
+it.each(['ADMIN_TOKEN', 'SITE_TOKEN'])('scenario 62: %s must be hard to guess', (name) => {
+  expect(() => loadSettings({ [name]: 'x'.repeat(15) })).toThrow(`${name} must be 16 or more`);
+  expect(() => loadSettings({ [name]: 'a-long-random-string' })).toThrow(
+    `${name} is a placeholder`,
+  );
+  expect(loadSettings({ [name]: 'x'.repeat(16) })[name]).toHaveLength(16);
+});
+
+it.each([
+  ['pdl_ntfset_…', 'a placeholder'],
+  ['pdl_ntfset_...', 'a placeholder'],
+  ['your-destination-key', 'a placeholder'],
+  ['pdl_ntfset_01hunter2,NEW', 'a placeholder'],
+  ['pdl_live_apikey_hunter2', 'an API key'],
+  ['hunter2-of-the-old-kind', 'an API key'],
+  ['ntfset_01hunter2', "a destination's id"],
+])('scenario 63: the webhook secret %s is refused as %s', (PADDLE_WEBHOOK_SECRET, mistake) => {
+  const load = () =>
+    loadSettings({ PADDLE_WEBHOOK_SECRET, PADDLE_API_KEY: 'hunter2-of-the-old-kind' });
+  expect(load).toThrow(`PADDLE_WEBHOOK_SECRET holds ${mistake}`);
+  expect(load).not.toThrow('hunter2');
+});
+
+it('scenario 63: a webhook secret of any other shape is allowed', () => {
+  const secrets = ['pdl_ntfset_01abc_a+b/c', 'test_secret', 'new'];
+  expect(loadSettings({ PADDLE_WEBHOOK_SECRET: secrets.join() }).PADDLE_WEBHOOK_SECRET).toEqual(
+    secrets,
+  );
 });

@@ -1,16 +1,9 @@
-import { existsSync } from 'node:fs';
-import { parse } from 'dotenv';
 import { InvalidInput, messageOf } from './errors.js';
+import { refuseMistakenSecrets } from './mistaken-secrets.js';
 import { readText } from './read-text.js';
 import { SECRETS, Settings } from './settings.js';
 import { validate } from './validate.js';
-
-export type Variables = Record<string, string | undefined>;
-
-/** The process's environment, over the `.env` file of the current folder. */
-export function ambientVariables(): Variables {
-  return { ...(existsSync('.env') ? parse(readText('.env')) : {}), ...process.env };
-}
+import type { Variables } from './variables.js';
 
 export function loadSettings(variables: Variables): Settings {
   const given: Variables = {};
@@ -20,6 +13,7 @@ export function loadSettings(variables: Variables): Settings {
   }
 
   const settings = validate(Settings, given);
+  refuseMistakenSecrets(settings);
   // The Dockerfile sets this.
   if (variables.PADDLE_LEDGER_IMAGE && !given.DATABASE_URL) {
     throw new InvalidInput(

@@ -34,7 +34,11 @@ const PostgresUrl = Must(
   (value: string) => /^postgres(ql)?:\/\//.test(value) && URL.canParse(value.replace('@/', '@_/')),
 );
 const Host = Matches(/^[\w.:-]+$/, { message: '$property must be a host name or an IP address.' });
-const Token = Matches(/^[!-~]+$/, { message: '$property must be ASCII with no spaces.' });
+const ApiKey = Matches(/^[!-~]+$/, { message: '$property must be ASCII with no spaces.' });
+const Token = Must(
+  '16 or more ASCII characters with no spaces, such as "openssl rand -hex 24" prints',
+  (value: string) => /^[!-~]{16,}$/.test(value),
+);
 const SigningKey = Must(
   '24 or more random bytes in base64, such as "whsec_$(openssl rand -base64 32)" gives',
   (value: string) => /^(whsec_)?([A-Z\d+/]{4}){8,}([A-Z\d+/]{2}[A-Z\d+/=]=)?$/i.test(value),
@@ -65,7 +69,7 @@ export class Settings {
   @IsOptional() @Token ADMIN_TOKEN?: string = undefined;
   @IsOptional() @Token SITE_TOKEN?: string = undefined;
 
-  @IsOptional() @Token PADDLE_API_KEY?: string = undefined;
+  @IsOptional() @ApiKey PADDLE_API_KEY?: string = undefined;
   @IsOptional() @HttpUrl PADDLE_API_URL?: string = undefined;
   @Type(() => Number) @WholeNumber(1, 60_000) PADDLE_API_REQUESTS_PER_MINUTE: number = 60;
 

@@ -25,6 +25,7 @@ import { isRoot, serverUser } from './server-user.js';
 const HOST = '127.0.0.1';
 const PATIENCE_MS = 120_000;
 const POLL_MS = 10;
+const DATA = 'data';
 const UNFINISHED = 'unfinished-';
 const STOP_SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT', kill: 'SIGKILL' };
 
@@ -51,8 +52,12 @@ export class Cluster {
     private readonly options: ClusterOptions = {},
   ) {
     this.directory = resolve(directory);
-    this.dataPath = this.file('data');
+    this.dataPath = this.file(DATA);
     mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+  }
+
+  static existsIn(directory: string): boolean {
+    return existsSync(join(directory, DATA));
   }
 
   get url(): string {
@@ -141,7 +146,7 @@ export class Cluster {
       ...this.options.settings,
     }).map(([name, value]) => `${name}=${value}`);
     const flags = [markOf(this.dataPath), ...settings].flatMap((setting) => ['-c', setting]);
-    const args = ['-D', this.programs.path('data'), ...flags];
+    const args = ['-D', this.programs.path(DATA), ...flags];
     return this.programs.launch('postgres', args, this.logPath);
   }
 

@@ -14,6 +14,13 @@ export interface LocalPostgres {
   close(): Promise<void>;
 }
 
+const FOLDER = 'postgres';
+
+/** Whether one was ever made in `dataDir`. Asking makes nothing. */
+export function hasLocalPostgres(dataDir: string): boolean {
+  return Cluster.existsIn(join(dataDir, FOLDER));
+}
+
 /**
  * Runs a private PostgreSQL in `dataDir`, or joins the one that runs there.
  *
@@ -22,7 +29,7 @@ export interface LocalPostgres {
  */
 export async function openLocalPostgres(dataDir: string): Promise<LocalPostgres> {
   try {
-    return await open(new Cluster(join(dataDir, 'postgres')));
+    return await open(new Cluster(join(dataDir, FOLDER)));
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
     throw new UserError(

@@ -1,6 +1,7 @@
 import { InvalidInput } from '../errors.js';
-import { ambientVariables, loadSettings } from '../load-settings.js';
+import { loadSettings } from '../load-settings.js';
 import type { Settings } from '../settings.js';
+import { ambientVariables } from '../variables.js';
 import type { RunningApp } from './start-app.js';
 
 export type StartApp = (settings: Settings, databaseUrl: string) => Promise<RunningApp>;

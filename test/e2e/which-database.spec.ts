@@ -1,0 +1,31 @@
+import { readdirSync } from 'node:fs';
+import { expect, it } from '@jest/globals';
+import { scratchFolder } from '../support/clean-up.js';
+import { runCommand } from '../support/command.js';
+import { variablesFor } from '../support/open-ledger.js';
+
+const GRANT = ['grant', 'acme', 'pro', '--until', '2099-01-01', '--reason', 'Trial'];
+const USING_LOCAL = { code: 0, stderr: expect.stringContaining('Using the local database in') };
+
+it('scenario 65: a command makes no database by accident, and says when it uses the local one', async () => {
+  const HOME = scratchFolder();
+  const variables = variablesFor('', { HOME });
+
+  expect(await runCommand(GRANT, variables)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('DATABASE_URL is not set, and there is no local database'),
+  });
+  expect((await runCommand(['stop-database'], variables)).stdout).toContain('no local database');
+  expect(readdirSync(HOME)).toEqual([]);
+
+  expect(await runCommand(['migrate'], variables)).toMatchObject(USING_LOCAL);
+  expect(await runCommand(['subscriptions', '--json'], variables)).toMatchObject({
+    ...USING_LOCAL,
+    stdout: '[]\n',
+  });
+});
+
+it('scenario 65: any command makes one in a DATA_DIR that is set', async () => {
+  const variables = variablesFor('', { DATA_DIR: scratchFolder() });
+  expect(await runCommand(['subscriptions'], variables)).toMatchObject(USING_LOCAL);
+});

@@ -15,6 +15,7 @@ import { addReplay } from './commands/replay.js';
 import { addSend } from './commands/send.js';
 import { addStart } from './commands/start.js';
 import { addStatus } from './commands/status.js';
+import { refuseRepeats } from './shared/refuse-repeats.js';
 
 export function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)('../../package.json') as {
@@ -50,5 +51,6 @@ export function createProgram(): Command {
   program.commandsGroup('Personal data:');
   addErasure(program);
 
+  refuseRepeats(program);
   return program;
 }

@@ -99,7 +99,7 @@ describe('/metrics', () => {
       'SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1',
       [name],
     );
-    expect(await scrape(projector)).toEqual({ database_up: 0 });
+    expect(await scrape(projector)).toEqual({ database_up: 0, wrong_tokens_total: 0 });
     await post(ledger.webhook, update(1));
     expect(await scrape(ledger.webhook)).toMatchObject({
       'deliveries_total{outcome="database_unavailable"}': 1,
@@ -113,7 +113,7 @@ describe('/metrics', () => {
     const ledger = await startLedger();
     const other = await connect(ledger.url);
     await other('BEGIN; LOCK paddle.deliveries');
-    expect(await scrape(ledger.projectors[0])).toEqual({ database_up: 0 });
+    expect(await scrape(ledger.projectors[0])).toEqual({ database_up: 0, wrong_tokens_total: 0 });
   });
 });
 

@@ -10,9 +10,7 @@ const MAX_DEPTH = 8;
 export function validate<T extends object>(shape: new () => T, input: unknown): T {
   if (input instanceof shape) return input;
   if (!isObject(input)) throw new InvalidInput('The input must be a JSON object.');
-  if (isDeeper(input, MAX_DEPTH)) {
-    throw new InvalidInput(`The input is nested deeper than ${MAX_DEPTH} levels.`);
-  }
+  if (isDeeper(input, MAX_DEPTH)) throw nestedTooDeep();
   const instance = plainToInstance(shape, withoutNulls(input), { exposeUnsetFields: false });
   const errors = validateSync(instance, {
     whitelist: true,
@@ -21,6 +19,10 @@ export function validate<T extends object>(shape: new () => T, input: unknown): 
   });
   if (errors.length > 0) throw invalidInput(errors);
   return instance;
+}
+
+export function nestedTooDeep(): InvalidInput {
+  return new InvalidInput(`The input is nested deeper than ${MAX_DEPTH} levels.`);
 }
 
 /** Many clients spell "not given" as null. Such a field takes its default, if it has one. */

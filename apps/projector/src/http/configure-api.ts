@@ -1,9 +1,10 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { SwaggerModule } from '@nestjs/swagger';
 import type { onRequestHookHandler } from 'fastify';
-import { hasAnyToken, unauthorized } from '#infra/app/bearer.guard';
+import { unauthorized } from '#infra/app/bearer.guard';
+import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
-import { Settings } from '#infra/settings';
+import { addJsonParser } from './json-body.js';
 import { openApiOf } from './openapi.js';
 import { ProblemFilter } from './problem.filter.js';
 
@@ -11,14 +12,13 @@ const MAX_BODY_BYTES = 16 * 2 ** 20;
 
 export function configureApi(app: NestFastifyApplication): void {
   app.useGlobalFilters(new ProblemFilter(app.get(Log)));
-  app
-    .getHttpAdapter()
-    .getInstance()
-    .addHook('onRoute', (route) => {
-      if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;
-      route.bodyLimit ??= MAX_BODY_BYTES;
-      route.onRequest = refuseStrangers(app.get(Settings));
-    });
+  const fastify = app.getHttpAdapter().getInstance();
+  addJsonParser(fastify);
+  fastify.addHook('onRoute', (route) => {
+    if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;
+    route.bodyLimit ??= MAX_BODY_BYTES;
+    route.onRequest = refuseStrangers(app.get(Tokens));
+  });
 
   SwaggerModule.setup('api/v1', app, () => openApiOf(app), {
     ui: false,
@@ -28,9 +28,9 @@ export function configureApi(app: NestFastifyApplication): void {
 }
 
 /** Guards run once the body is parsed, and a stranger's 16 MiB are not worth that. */
-function refuseStrangers(settings: Settings): onRequestHookHandler {
+function refuseStrangers(tokens: Tokens): onRequestHookHandler {
   return (request, reply, done) => {
-    if (hasAnyToken(request, settings)) done();
+    if (tokens.bearerOf(request)) done();
     else done(unauthorized(reply, 'ADMIN_TOKEN or SITE_TOKEN'));
   };
 }

@@ -11,6 +11,7 @@ import type { FastifyRequest } from 'fastify';
 import { isObject } from '#domain/json';
 import { AdminGuard, SiteGuard } from '#infra/app/bearer.guard';
 import { validate, withoutNulls } from '#infra/validate';
+import { mergeFields, textFields } from './merge-fields.js';
 import { type Class, Is, type Shape } from './shapes.js';
 
 export const AUDIENCE = Symbol('audience');
@@ -65,5 +66,10 @@ export const Input = (): ParameterDecorator => RequestFields(VALIDATED);
 
 /** An option counts wherever it is given, so that a `dry_run` in the query is never taken for a real run. */
 export function inputOf(query: object, body: unknown = {}, path: object = {}): unknown {
-  return isObject(body) ? { ...query, ...withoutNulls(body), ...path } : body;
+  if (!isObject(body)) return body;
+  return mergeFields([
+    ...textFields(query),
+    ...Object.entries(withoutNulls(body)),
+    ...textFields(path),
+  ]);
 }

@@ -3,6 +3,8 @@ import { Database } from '../database/database.js';
 import { Log } from '../log.js';
 import { Settings } from '../settings.js';
 import { Chores } from './chores.js';
+import { Tokens } from './tokens.js';
+import { WrongTokens } from './wrong-tokens.js';
 
 export interface Infra {
   settings: Settings;
@@ -19,6 +21,8 @@ export class InfraModule {
       { provide: Database, useValue: database },
       { provide: Log, useValue: log },
       Chores,
+      Tokens,
+      WrongTokens,
     ];
     return { module: InfraModule, global: true, imports: [module], providers, exports: providers };
   }

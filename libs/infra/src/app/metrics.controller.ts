@@ -2,6 +2,7 @@ import { Controller, Get, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { SiteGuard } from './bearer.guard.js';
+import { WrongTokens } from './wrong-tokens.js';
 
 /** What an app has to say of itself. Each app provides its own. */
 export abstract class Metrics {
@@ -15,11 +16,18 @@ collectDefaultMetrics({ register: ofProcess });
 @Controller()
 @UseGuards(SiteGuard)
 export class MetricsController {
-  constructor(private readonly metrics: Metrics) {}
+  constructor(
+    private readonly metrics: Metrics,
+    private readonly wrongTokens: WrongTokens,
+  ) {}
 
   @Get('metrics')
   async scrape(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
-    const registry = Registry.merge([await this.metrics.collect(), ofProcess]);
+    const registry = Registry.merge([
+      await this.metrics.collect(),
+      this.wrongTokens.registry,
+      ofProcess,
+    ]);
     reply.type(registry.contentType);
     return registry.metrics();
   }

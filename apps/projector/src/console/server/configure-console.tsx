@@ -1,5 +1,7 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyInstance } from 'fastify';
+import { asObject } from '#domain/json';
+import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
 import { Settings } from '#infra/settings';
 import { Engine } from '../../engine/engine.js';
@@ -29,7 +31,9 @@ export async function configureConsole(app: NestFastifyApplication): Promise<voi
       scope.setErrorHandler((error: FastifyError, request, reply) => {
         const { status, detail } = problemOf(error, log, CONSOLE_ADVICE);
         const message = /^FST_CSRF/.test(error.code) ? STALE_FORM : detail;
-        const back = localPath(fieldsOf(request)._back);
+        // Not `fieldsOf`, whose own refusal may be the error.
+        const { _back } = asObject(request.body);
+        const back = localPath(typeof _back === 'string' ? _back : undefined);
         return respond(
           reply.code(status),
           <ProblemPage {...{ status, message, back }} />,
@@ -47,7 +51,7 @@ export async function configureConsole(app: NestFastifyApplication): Promise<voi
         const missing = <ProblemPage status={404} message="There is no page here." back="/" />;
         return respond(reply.code(404), missing, settings);
       });
-      addSignIn(scope, settings, log);
+      addSignIn(scope, settings, app.get(Tokens));
       await scope.register((signedIn, _options, done) => {
         addSignedInRoutes(signedIn, app);
         done();

@@ -1,18 +1,16 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { renderToString } from 'preact-render-to-string';
-import { asObject } from '#domain/json';
 import type { Settings } from '#infra/settings';
+import { mergeFields, textFields } from '../../operation/merge-fields.js';
 import { type Answer, Redirect, Refreshing } from '../answer.js';
 import { type Frame, FrameContext } from '../parts/frame.js';
 import type { Fields } from '../paths.js';
 
 export function fieldsOf({ query, body, params }: FastifyRequest): Fields {
-  const fields = Object.entries({ ...asObject(query), ...asObject(body), ...asObject(params) });
-  return Object.fromEntries(
-    fields.filter(
-      (field): field is [string, string] => typeof field[1] === 'string' && field[1] !== '',
-    ),
-  );
+  const filledIn = [query, body, params]
+    .flatMap(textFields)
+    .filter(([, value]) => typeof value === 'string' && value !== '');
+  return mergeFields(filledIn) as Fields;
 }
 
 export function respond(reply: FastifyReply, answer: Answer, settings: Settings): FastifyReply {

@@ -1,8 +1,7 @@
 import { HttpException } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { VNode } from 'preact';
-import { isToken } from '#infra/app/bearer.guard';
-import type { Log } from '#infra/log';
+import type { Tokens } from '#infra/app/tokens';
 import type { Settings } from '#infra/settings';
 import { Redirect } from '../answer.js';
 import { Notice } from '../parts/blocks.js';
@@ -19,7 +18,7 @@ const ATTEMPTS = {
 };
 
 /** The form needs no CSRF token: whoever could forge it already holds ADMIN_TOKEN. */
-export function addSignIn(scope: FastifyInstance, settings: Settings, log: Log): void {
+export function addSignIn(scope: FastifyInstance, settings: Settings, tokens: Tokens): void {
   const isOpen = Boolean(settings.ADMIN_TOKEN);
 
   scope.get('/sign-in', (request, reply) => {
@@ -35,8 +34,7 @@ export function addSignIn(scope: FastifyInstance, settings: Settings, log: Log):
   scope.post('/sign-in', { config: { rateLimit: ATTEMPTS } }, (request, reply) => {
     const fields = fieldsOf(request);
     const next = localPath(fields.next);
-    if (!isToken(fields.token?.trim(), settings.ADMIN_TOKEN)) {
-      log.warn({ address: request.ip }, 'A sign-in to the console was refused');
+    if (tokens.holderOf(fields.token?.trim(), request.ip) !== 'admin') {
       return respond(reply.code(401), <SignIn {...{ isOpen, next }} isRefused />, settings);
     }
     const { session } = request;

@@ -1,7 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
+import { listen } from '#infra/database/listen';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { connect, createDatabase } from '../../support/database.js';
+import { eventually } from '../../support/eventually.js';
 import { startLedger } from '../../support/ledger.js';
 import { projectionLag } from '../../support/outages.js';
 import { startPgBouncer } from '../../support/servers.js';
@@ -12,6 +14,36 @@ describe('PgBouncer in transaction mode', () => {
   it('scenario 25: events are projected within a second, though no notification passes', async () => {
     const ledger = await startLedger({ url: await startPgBouncer(await createDatabase()) });
     expect(await projectionLag(ledger)).toBeLessThan(1);
+  });
+
+  it('scenario 57: no LISTEN of ours stays on the connection that the site gets next', async () => {
+    const direct = await createDatabase();
+    const [admin, url] = [await connect(direct), await startPgBouncer(direct, 1)];
+    const stopping = new AbortController();
+    const listening = listen(url, 'paddle_queue', () => undefined, stopping.signal);
+    await eventually(async () =>
+      expect(
+        await admin(`SELECT FROM pg_stat_activity WHERE datname = current_database()
+          AND application_name = 'paddle-ledger listener' AND state = 'idle' AND query !~ '^SET'`),
+      ).toHaveLength(1),
+    );
+
+    const site = await connect(url);
+    expect(await site('SELECT pg_listening_channels()')).toEqual([]);
+    stopping.abort();
+    await listening;
+    expect(await site('SELECT pg_listening_channels()')).toEqual([]);
+  });
+
+  it('scenario 57: without it, a notification still wakes the listener', async () => {
+    const url = await createDatabase();
+    const [sql, heard] = [await connect(url), new AbortController()];
+    const listening = listen(url, 'paddle_queue', () => heard.abort(), heard.signal);
+    await eventually(async () => {
+      await sql('NOTIFY paddle_queue');
+      expect(heard.signal.aborted).toBe(true);
+    });
+    await listening;
   });
 
   it('carries the migrations, two projectors and a reprojection on four connections', async () => {

@@ -1,12 +1,15 @@
 import pg from 'pg';
 
 /** pg speaks the cancel protocol, but its types leave that part out. */
-interface CancelKey {
+export interface CancelKey {
   processID: number;
   secretKey: number;
 }
 interface CancelChannel extends pg.Connection {
+  ssl: pg.ClientConfig['ssl'];
+  sslNegotiation: 'postgres' | 'direct';
   connect(portOrPath: number | string, host?: string): void;
+  requestSsl(): void;
   cancel(processID: number, secretKey: number): void;
 }
 
@@ -15,8 +18,14 @@ const TIMEOUT_MS = 1000;
 /** Tells a client's backend to stop its statement. Resolves once that is heard, or never will be. */
 export function cancel(client: pg.Client): Promise<void> {
   const { host, port, processID, secretKey } = client as pg.Client & CancelKey;
-  const channel = new pg.Connection() as CancelChannel;
-  channel.on('connect', () => channel.cancel(processID, secretKey));
+  // The key is a secret, so it travels as the client's own traffic does.
+  const { ssl, sslNegotiation } = client.connection as CancelChannel;
+  const channel = new pg.Connection({
+    ssl,
+    sslNegotiation,
+  } as pg.ConnectionConfig) as CancelChannel;
+  if (ssl && sslNegotiation !== 'direct') channel.on('connect', () => channel.requestSsl());
+  channel.on(ssl ? 'sslconnect' : 'connect', () => channel.cancel(processID, secretKey));
   channel.on('error', () => undefined);
   if (host.startsWith('/')) channel.connect(`${host}/.s.PGSQL.${port}`);
   else channel.connect(port, host);

@@ -3,8 +3,10 @@ import pg from 'pg';
 import { DataSource, type Repository } from 'typeorm';
 import { parseInstant } from '#domain/instant';
 import { MIGRATIONS } from '#migrations';
+import { clientOptions } from './client-options.js';
 import { Connection, type Store } from './connection.js';
 import { DatabaseUnavailable } from './faults.js';
+import { NegotiatingClient } from './negotiating-client.js';
 
 export interface Limits {
   /** After this long the connection counts as dead. A minute by default. */
@@ -62,6 +64,8 @@ export class Database implements Store {
       poolSize,
       connectTimeoutMS: CONNECT_TIMEOUT_MS,
       extra: {
+        ...clientOptions(url),
+        Client: NegotiatingClient,
         types,
         keepAlive: true,
         keepAliveInitialDelayMillis: 10_000,

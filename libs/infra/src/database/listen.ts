@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import pg from 'pg';
+import type { CancelKey } from './cancel.js';
+import { clientOptions } from './client-options.js';
+import { NegotiatingClient } from './negotiating-client.js';
 
 /**
  * Calls `onNotify` until the connection ends or `stopping` is signalled.
- * It is only ever a hint: LISTEN dies silently, and does not pass PgBouncer.
+ * It is only ever a hint: LISTEN dies silently, and behind a pooler it is not even sent.
  */
 export async function listen(
   url: string,
@@ -11,8 +14,8 @@ export async function listen(
   onNotify: () => void,
   stopping: AbortSignal,
 ): Promise<void> {
-  const client = new pg.Client({
-    connectionString: url,
+  const client = new NegotiatingClient({
+    ...clientOptions(url),
     application_name: 'paddle-ledger listener',
     connectionTimeoutMillis: 3000,
     query_timeout: 3000,
@@ -22,7 +25,7 @@ export async function listen(
   client.on('notification', onNotify).on('error', () => undefined);
   try {
     await client.connect();
-    await client.query(`LISTEN ${pg.escapeIdentifier(channel)}`);
+    if (await isDirect(client)) await client.query(`LISTEN ${pg.escapeIdentifier(channel)}`);
     await once(client, 'end', { signal: stopping });
   } catch (error) {
     if (!stopping.aborted) throw error;
@@ -31,4 +34,13 @@ export async function listen(
     void client.end();
     client.connection.stream.destroy();
   }
+}
+
+/**
+ * A pooler would leave our LISTEN on a server connection, and lend that to the site. It gives
+ * itself away by greeting each client with a process id of its own making.
+ */
+async function isDirect(client: pg.Client): Promise<boolean> {
+  const { rows } = await client.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+  return rows[0]?.pid === (client as pg.Client & CancelKey).processID;
 }

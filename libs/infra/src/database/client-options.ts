@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type pg from 'pg';
+import { parse } from 'pg-connection-string';
+import { InvalidInput, messageOf } from '../errors.js';
+
+type Ssl = pg.ClientConfig['ssl'];
+type Values = Record<string, string | undefined>;
+
+export interface ClientOptions extends pg.ClientConfig {
+  /** What `NegotiatingClient` tries next, if the server will not have `ssl`. */
+  fallbackSsl?: Ssl;
+}
+
+/** From the weakest to the strictest. */
+const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
+const FILES = { sslrootcert: 'root.crt', sslcert: 'postgresql.crt', sslkey: 'postgresql.key' };
+/** pg would let these override the `ssl` that it is given. */
+const TLS_PARAMETER = /^(ssl\w*|uselibpqcompat)=/;
+
+/**
+ * Reads a URL as psql does. pg knows what `require` and the two `verify` modes mean to libpq.
+ * The defaults, and the modes that leave the choice to the server, are added here.
+ */
+export function clientOptions(url: string, environment: Values = process.env): ClientOptions {
+  const [, address = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(url) ?? [];
+  const others = query.split('&').filter((part) => part && !TLS_PARAMETER.test(part));
+  const connectionString = others.length > 0 ? `${address}?${others.join('&')}` : address;
+  const host = parse(connectionString).host || environment.PGHOST;
+  if (host?.startsWith('/')) return { connectionString, ssl: false };
+
+  const given: Values = Object.fromEntries(new URLSearchParams(query));
+  try {
+    return {
+      connectionString,
+      ...tlsOptions(withDefaults(given, environment)),
+      enableChannelBinding: given.channel_binding === 'require',
+    };
+  } catch (error) {
+    throw new InvalidInput(`DATABASE_URL: ${messageOf(error)}`);
+  }
+}
+
+/** The URL wins over the PGSSL variables, and those over the files in ~/.postgresql. */
+function withDefaults(given: Values, environment: Values): Values {
+  if (given.ssl !== undefined && given.ssl !== 'true') {
+    throw new Error('ssl can only be true. Use sslmode.');
+  }
+  const files: Values = {};
+  for (const [name, file] of Object.entries(FILES)) {
+    const usual = join(environment.HOME ?? homedir(), '.postgresql', file);
+    const path = given[name] || environment[`PG${name.toUpperCase()}`];
+    if (path || existsSync(usual)) files[name] = path || usual;
+  }
+  const usualMode = files.sslrootcert === 'system' ? 'verify-full' : 'prefer';
+  const sslmode = given.sslmode ?? (given.ssl ? 'require' : environment.PGSSLMODE || usualMode);
+  const sslnegotiation = given.sslnegotiation ?? environment.PGSSLNEGOTIATION;
+  return { ...files, sslmode, sslnegotiation };
+}
+
+function tlsOptions({ sslmode = '', sslnegotiation, ...files }: Values): ClientOptions {
+  if (!MODES.includes(sslmode)) throw new Error(`sslmode must be one of ${MODES.join(', ')}.`);
+  if (files.sslrootcert === 'system') {
+    // Anyone can get a certificate from a public authority, so only its name proves something.
+    if (sslmode !== 'verify-full') throw new Error('sslrootcert=system needs sslmode=verify-full.');
+    delete files.sslrootcert;
+  }
+  if (sslmode === 'verify-ca' && !files.sslrootcert) {
+    throw new Error("sslmode=verify-ca needs sslrootcert, the file of the server's authority.");
+  }
+  const isDirect = sslnegotiation === 'direct';
+  if (isDirect && MODES.indexOf(sslmode) < MODES.indexOf('require')) {
+    throw new Error('sslnegotiation=direct needs sslmode=require or a stricter one.');
+  }
+  if (sslmode === 'disable') return { ssl: false };
+
+  const strictMode = sslmode.startsWith('verify') ? sslmode : 'require';
+  const query = new URLSearchParams({ ...files, sslmode: strictMode }).toString();
+  const ssl = parse(`postgres://host?${query}`, { useLibpqCompat: true }).ssl as Ssl;
+  if (sslmode === 'allow') return { ssl: false, fallbackSsl: ssl };
+  if (sslmode === 'prefer') return { ssl, fallbackSsl: false };
+  return { ssl, sslnegotiation: isDirect ? 'direct' : 'postgres' };
+}

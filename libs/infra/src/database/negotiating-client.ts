@@ -1,0 +1,58 @@
+import pg from 'pg';
+import type { ClientOptions } from './client-options.js';
+
+type Callback = (error: Error | null, client?: pg.Client) => void;
+
+/** pg gives this error no code. */
+const NO_TLS = 'The server does not support SSL connections';
+/** pg_hba.conf, or PgBouncer, refuses this kind of connection. A wrong password is 28P01. */
+const REFUSED = ['28000', '08P01'];
+
+/** A client with libpq's second attempt, for `sslmode=prefer` and `allow`. pg makes only one. */
+export class NegotiatingClient extends pg.Client {
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions = {}) {
+    super(options);
+    this.#options = options;
+  }
+
+  override connect(): Promise<pg.Client>;
+  override connect(callback: Callback | ((error: Error) => void)): void;
+  override connect(callback?: Callback | ((error: Error) => void)): Promise<pg.Client> | void {
+    const connecting = this.negotiate().then(() => this);
+    if (!callback) return connecting;
+    connecting.then((client) => (callback as Callback)(null, client), callback);
+  }
+
+  private async negotiate(): Promise<void> {
+    const { fallbackSsl } = this.#options;
+    const first = await this.attempt();
+    if (!first) return;
+    if (fallbackSsl === undefined || !isRefusal(first)) throw first;
+
+    this.startOver(fallbackSsl);
+    const second = await this.attempt();
+    if (!second) return;
+    if (second.message === NO_TLS) throw first;
+    // Either refusal may be the one to mend.
+    if (![NO_TLS, second.message].includes(first.message)) second.message += `; ${first.message}`;
+    throw second;
+  }
+
+  private attempt(): Promise<Error | null> {
+    return new Promise((resolve) => super.connect(resolve));
+  }
+
+  /** The pool holds on to this very client, and pg has no public way to use one again. */
+  private startOver(ssl: ClientOptions['ssl']): void {
+    this.connection.removeAllListeners().on('error', () => undefined);
+    this.connection.stream.destroy();
+    const { connection } = new pg.Client({ ...this.#options, ssl });
+    Object.assign(this, { connection, ssl, _connecting: false, _connectionError: false });
+  }
+}
+
+function isRefusal(error: Error): boolean {
+  return error.message === NO_TLS || REFUSED.includes((error as pg.DatabaseError).code ?? '');
+}

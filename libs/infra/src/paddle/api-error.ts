@@ -1,5 +1,6 @@
 import type { RequestError } from 'got';
-import type { Environment } from '#domain/log/envelope';
+import { asObject, parseJson } from '#domain/json';
+import { type Environment, ENVIRONMENTS } from '#domain/log/envelope';
 import { UserError } from '../errors.js';
 
 /** Paddle could not be asked. It never has a `cause`, since the HTTP client's errors hold the key. */
@@ -10,40 +11,62 @@ export interface Endpoint {
   permission: string;
 }
 
+/** What Paddle says of a failure. A proxy's error page has none of it. */
+interface Said {
+  code?: string;
+  detail?: string;
+  requestId?: string;
+}
+
+export const API_URLS: Record<Environment, string> = {
+  production: 'https://api.paddle.com',
+  sandbox: 'https://sandbox-api.paddle.com',
+};
 const KEY_PREFIXES = { production: 'pdl_live_', sandbox: 'pdl_sdbx_' };
+const KEYS_MENU = 'My account > Settings > Authentication';
+const MAX_QUOTED_CHARACTERS = 300;
 
 export function checkKeyEnvironment(key: string, environment: Environment): void {
-  const other = environment === 'sandbox' ? 'production' : 'sandbox';
-  if (key.startsWith(KEY_PREFIXES[other])) {
+  const other = environmentOf(key);
+  if (other && other !== environment) {
     throw new PaddleApiError(
-      `PADDLE_API_KEY is a ${other} key, but PADDLE_ENVIRONMENT is ${environment}. ` +
-        `Use a key that starts with ${KEY_PREFIXES[environment]}.`,
+      `PADDLE_API_KEY is a ${other} key, but PADDLE_ENVIRONMENT is ${environment}. Set ` +
+        `PADDLE_ENVIRONMENT to ${other}, or use a key that starts with ${KEY_PREFIXES[environment]}.`,
     );
   }
 }
 
 export function explain(error: RequestError, endpoint: Endpoint, origin: string): PaddleApiError {
-  return new PaddleApiError(reasonFor(error, endpoint, origin));
+  const key = String(error.options.headers.authorization).replace(/^Bearer /, '');
+  const { code, detail, requestId } = readSaid(String(error.response?.body), key);
+  const sentences = [
+    reasonFor(error, code, endpoint, origin),
+    isAboutKey(error, code) && environmentHint(key, origin),
+    detail && `Paddle says: "${detail}"`,
+    requestId && `(request_id ${requestId})`,
+  ];
+  return new PaddleApiError(sentences.filter(Boolean).join(' '));
 }
 
-function reasonFor(error: RequestError, { path, permission }: Endpoint, origin: string): string {
+function reasonFor(
+  error: RequestError,
+  code: string | undefined,
+  { path, permission }: Endpoint,
+  origin: string,
+): string {
   const status = error.response?.statusCode ?? 0;
-  const code = /"code"\s*:\s*"(\w{1,80})"/.exec(String(error.response?.body))?.[1];
   const answer = `${origin} answered GET /${path} with ${status}${code ? ` (${code})` : ''}.`;
 
   if (status < 300) {
     return `Cannot reach Paddle's API at ${origin} (${error.code}). Check the network and PADDLE_API_URL.`;
   }
   if (code === 'forbidden') {
-    return (
-      `PADDLE_API_KEY lacks the permission ${permission}. Add it in Paddle, under Developer ` +
-      'tools > Authentication. A key with no pdl_ prefix may instead be of the other environment.'
-    );
+    return `PADDLE_API_KEY lacks the permission ${permission}. Add it in Paddle, under ${KEYS_MENU}.`;
   }
-  if (code && (status === 401 || status === 403)) {
+  if (isAboutKey(error, code)) {
     return (
-      `Paddle does not accept PADDLE_API_KEY (${code}): it has expired, was revoked or is ` +
-      'mistyped. Create a new one in Paddle, under Developer tools > Authentication.'
+      `Paddle does not accept PADDLE_API_KEY (${code}). If it has expired, was revoked or is ` +
+      `mistyped, create a new one in Paddle, under ${KEYS_MENU}.`
     );
   }
   if (status === 429) {
@@ -51,5 +74,37 @@ function reasonFor(error: RequestError, { path, permission }: Endpoint, origin: 
   }
   if (status >= 500) return `${answer} Paddle is having trouble. Try again later.`;
   if (status < 400) return `${answer} Redirects are not followed. Check PADDLE_API_URL.`;
-  return `${answer} Check PADDLE_API_URL, and any proxy on the way.`;
+  return code ? answer : `${answer} Check PADDLE_API_URL, and any proxy on the way.`;
+}
+
+function isAboutKey({ response }: RequestError, code: string | undefined): boolean {
+  return code !== undefined && [401, 403].includes(response?.statusCode ?? 0);
+}
+
+/** Paddle refuses a sound key of the other environment with the same codes as a bad one. */
+function environmentHint(key: string, origin: string): string | undefined {
+  const environment = environmentOf(key);
+  if (!environment) {
+    return `Or the key is sound, and ${origin} is the other environment's API: check PADDLE_ENVIRONMENT and PADDLE_API_URL.`;
+  }
+  if (origin === API_URLS[environment]) return undefined;
+  return `Or the key is sound, and ${origin} is not the ${environment} API: check PADDLE_API_URL.`;
+}
+
+function environmentOf(key: string): Environment | undefined {
+  return ENVIRONMENTS.find((environment) => key.startsWith(KEY_PREFIXES[environment]));
+}
+
+/** These words get stored and shown, so they are kept short, printable and free of the key. */
+function readSaid(body: string, key: string): Said {
+  const { error, meta } = asObject(parseJson(body));
+  const quoted = (value: unknown): string | undefined =>
+    typeof value === 'string'
+      ? value.replaceAll(key, '[the key]').slice(0, MAX_QUOTED_CHARACTERS).replace(/\p{C}/gu, ' ')
+      : undefined;
+  return {
+    code: quoted(asObject(error).code),
+    detail: quoted(asObject(error).detail),
+    requestId: quoted(asObject(meta).request_id),
+  };
 }

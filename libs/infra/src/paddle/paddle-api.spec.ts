@@ -90,6 +90,25 @@ describe('PaddleApi', () => {
     expect(requests).toHaveLength(attempts);
   });
 
+  it.each([
+    [403, 'invalid_token', key, /My account > Settings.* is not the sandbox API/],
+    [403, 'invalid_token', 'of_the_old_kind', /other environment's API: check PADDLE_ENVIRONMENT/],
+    [403, 'forbidden', 'of_the_old_kind', /lacks the permission.*check PADDLE_ENVIRONMENT/],
+    [400, 'bad_request', key, /with 400 \(bad_request\)\. Paddle says/],
+  ])(
+    "passes on Paddle's own words for %i %s, with the key %s",
+    async (status, code, key, advice) => {
+      const body = {
+        error: { code, detail: `No\0luck, ${key}.` },
+        meta: { request_id: 'b15e-c92e' },
+      };
+      const url = await serve((_, reply) => reply.code(status).send(body));
+      const { message } = await all(client(url, { key }).subscriptions()).catch((error) => error);
+      expect(message).toMatch(advice);
+      expect(message).toContain('Paddle says: "No luck, [the key]." (request_id b15e-c92e)');
+    },
+  );
+
   it('refuses a key of the other environment', async () => {
     const { url } = await paddle();
     expect(() => client(url, { environment: 'production' })).toThrow(

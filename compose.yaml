@@ -7,15 +7,23 @@ x-app: &app
   read_only: true
   cap_drop: [ALL]
   depends_on:
-    postgres: { condition: service_healthy }
+    permit: { condition: service_completed_successfully }
+
+# Each password is apart from its URL, where it would need percent-encoding.
+x-owner: &owner
+  DATABASE_URL: postgres://ledger@postgres/ledger
+  PGPASSWORD: &owner-password ${POSTGRES_OWNER_PASSWORD:?Set it in .env to a long random string}
+
+x-appender: &appender
+  DATABASE_URL: postgres://ledger_webhook@postgres/ledger
+  PGPASSWORD: &webhook-password ${POSTGRES_WEBHOOK_PASSWORD:?Set it in .env to a long random string}
 
 x-settings: &settings
-  DATABASE_URL: postgres://ledger@postgres/ledger
-  # Apart from the URL, where it would need percent-encoding.
-  PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env to a long random string}
   PADDLE_ENVIRONMENT: ${PADDLE_ENVIRONMENT:?Set it in .env to sandbox or production}
   PADDLE_WEBHOOK_SECRET: ${PADDLE_WEBHOOK_SECRET:-}
   SIGNATURE_TOLERANCE_SECONDS: ${SIGNATURE_TOLERANCE_SECONDS:-}
+  # Opens /metrics on both apps. The public one never gets ADMIN_TOKEN.
+  SITE_TOKEN: ${SITE_TOKEN:?Set it in .env to a long random string}
   LOG_LEVEL: ${LOG_LEVEL:-}
 
 services:
@@ -24,19 +32,34 @@ services:
     restart: unless-stopped
     shm_size: 256mb
     environment:
-      POSTGRES_USER: ledger
+      # The superuser's, which no app is given.
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env to a long random string}
-    volumes: [postgres:/var/lib/postgresql]
+      POSTGRES_OWNER_PASSWORD: *owner-password
+      POSTGRES_WEBHOOK_PASSWORD: *webhook-password
+    volumes:
+      - postgres:/var/lib/postgresql
+      - ./deploy/roles.sql:/docker-entrypoint-initdb.d/roles.sql:ro
     ports: ['127.0.0.1:5432:5432']
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=ledger]
       interval: 2s
       retries: 30
 
+  # Migrates as the owner, lets the webhook app's role append, and ends.
+  permit:
+    <<: *app
+    command: [permit, webhook, ledger_webhook]
+    restart: 'no'
+    depends_on:
+      postgres: { condition: service_healthy }
+    environment:
+      <<: [*settings, *owner]
+
   webhook:
     <<: *app
     command: [start, webhook]
-    environment: *settings
+    environment:
+      <<: [*settings, *appender]
     # Paddle reaches it through a TLS proxy on this host.
     ports: ['127.0.0.1:8080:8080']
     healthcheck:
@@ -46,10 +69,9 @@ services:
     <<: *app
     command: [start, projector]
     environment:
-      <<: *settings
+      <<: [*settings, *owner]
       ADMIN_HOST: 0.0.0.0
       ADMIN_TOKEN: ${ADMIN_TOKEN:-}
-      SITE_TOKEN: ${SITE_TOKEN:-}
       PUBLIC_URL: ${PUBLIC_URL:-}
       PADDLE_API_KEY: ${PADDLE_API_KEY:-}
       CHANGES_URL: ${CHANGES_URL:-}

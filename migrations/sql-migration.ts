@@ -5,9 +5,6 @@ export abstract class SqlMigration implements MigrationInterface {
 
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(this.sql);
-    // PostgreSQL lets everyone call a new function. Here only `permit` hands anything out.
-    await runner.query('REVOKE ALL ON ALL FUNCTIONS IN SCHEMA paddle FROM PUBLIC');
-    await runner.query('REVOKE ALL ON ALL TABLES IN SCHEMA paddle FROM PUBLIC');
   }
 
   down(): Promise<void> {

@@ -1,12 +1,10 @@
-import { execFile } from 'node:child_process';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { describe, expect, it } from '@jest/globals';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
-import { scratchFile } from '../../support/clean-up.js';
+import { backUp } from '../../support/backup.js';
 import { connect } from '../../support/database.js';
 import { post, startLedger } from '../../support/ledger.js';
+import { createOwner } from '../../support/roles.js';
 import { startCluster } from '../../support/servers.js';
 import { deliverAll } from '../../support/traffic.js';
 import { expectTruth } from '../../support/truth.js';
@@ -25,11 +23,9 @@ describe('pg_dump and pg_restore', () => {
     const feed = 'SELECT * FROM paddle.changes ORDER BY position';
     const [issued, changes] = [await old.sql(token), await old.sql(feed)];
 
-    const { programs, url } = await startCluster();
-    const run = (program, ...args) => promisify(execFile)(join(programs.binDir, program), args);
-    const dump = scratchFile('ledger.dump', '');
-    await run('pg_dump', '--schema=paddle', '--format=custom', `--file=${dump}`, old.url);
-    await run('pg_restore', '--single-transaction', `--dbname=${url}`, dump);
+    const { url } = await createOwner((await startCluster()).url);
+    const restore = await backUp(old.url);
+    await restore(url);
 
     const restored = await startLedger({ url, catalog: {} });
     await restored.settled();

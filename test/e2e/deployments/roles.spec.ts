@@ -1,28 +1,20 @@
-import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { runCommand } from '../../support/command.js';
-import { connect, createDatabase, onServer, withUrl } from '../../support/database.js';
+import { connect, createDatabase } from '../../support/database.js';
 import { eventually } from '../../support/eventually.js';
 import { startLedger, startTestApp } from '../../support/ledger.js';
 import { variablesFor } from '../../support/open-ledger.js';
+import { createOwner, createRole } from '../../support/roles.js';
 import { deliverAll } from '../../support/traffic.js';
 import { expectTruth } from '../../support/truth.js';
-
-/** A role with no rights but to sign in. It goes with the test run's server. */
-async function createRole(databaseUrl) {
-  const name = `role_${randomUUID().replaceAll('-', '')}`;
-  await onServer(`CREATE ROLE ${name} LOGIN PASSWORD 'password'`);
-  return { name, url: withUrl(databaseUrl, { username: name, password: 'password' }) };
-}
 
 describe('roles that are no superuser', () => {
   it('run everything: one that owns only the schema, and one that can only append', async () => {
     const url = await createDatabase({ isEmpty: true });
-    const [owner, appender] = [await createRole(url), await createRole(url)];
+    const [owner, appender] = [await createOwner(url), await createRole(url)];
     const admin = await connect(url);
-    await admin(`CREATE SCHEMA paddle AUTHORIZATION ${owner.name}`);
     const ledger = await startLedger({ url: owner.url, catalog: CATALOG });
     expect(await ledger.cli('permit', 'webhook', appender.name)).toMatchObject({ code: 0 });
     const webhook = await startTestApp('webhook', variablesFor(appender.url));

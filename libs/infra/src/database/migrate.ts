@@ -1,27 +1,36 @@
-import { type DataSource, MigrationExecutor } from 'typeorm';
+import { type DataSource, type EntityManager, MigrationExecutor } from 'typeorm';
 import { MIGRATIONS } from '#migrations';
 import { UserError } from '../errors.js';
 import type { Sql } from './connection.js';
 import { lock } from './locks.js';
+import { hasStrayRights, revokeStrayRights } from './stray-rights.js';
 
 const KNOWN = MIGRATIONS.map((migration) => migration.name);
 
 /**
  * Brings the schema up to date in one transaction, and returns the migrations that it ran.
- * An up-to-date database is only read, so a role that may only append can start too.
+ * It also takes back stray rights, which a restore may have brought with no migration to run.
+ * A database that needs neither is only read, so a role that may only append can start too.
  */
 export async function migrate(dataSource: DataSource): Promise<string[]> {
-  if (await isUpToDate(dataSource)) return [];
+  const isMigrated = await isUpToDate(dataSource);
+  if (isMigrated && !(await hasStrayRights(dataSource))) return [];
 
   return dataSource.transaction('READ COMMITTED', async (tx) => {
     await tx.query('SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0');
     await lock(tx, 'migration');
-    // Running projectors finish their batches and wait, so no table lock of ours deadlocks with them.
-    await lock(tx, 'catalog');
-    await prepareSchema(tx);
-    const executor = new MigrationExecutor(dataSource, tx.queryRunner);
-    return (await executor.executePendingMigrations()).map((migration) => migration.name);
+    const names = isMigrated ? [] : await runMigrations(tx);
+    await revokeStrayRights(tx);
+    return names;
   });
+}
+
+async function runMigrations(tx: EntityManager): Promise<string[]> {
+  // Running projectors finish their batches and wait, so no table lock of ours deadlocks with them.
+  await lock(tx, 'catalog');
+  await prepareSchema(tx);
+  const executor = new MigrationExecutor(tx.dataSource, tx.queryRunner);
+  return (await executor.executePendingMigrations()).map((migration) => migration.name);
 }
 
 async function isUpToDate(sql: Sql): Promise<boolean> {

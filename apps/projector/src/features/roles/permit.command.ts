@@ -2,6 +2,8 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsIn } from 'class-validator';
 import pg from 'pg';
 import { Database } from '#infra/database/database';
+import { lock } from '#infra/database/locks';
+import { revokeStrayRights, WEBHOOK_FUNCTIONS } from '#infra/database/stray-rights';
 import { NotFound, Refused } from '#infra/errors';
 import { IsLine } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
@@ -29,7 +31,7 @@ const RIGHTS: Record<Part, Rights> = {
     ],
     calls: ['is_entitled', 'checkout_token'],
   },
-  webhook: { reads: ['migrations', 'installation'], calls: ['append_events', 'count_deliveries'] },
+  webhook: { reads: ['migrations', 'installation'], calls: WEBHOOK_FUNCTIONS },
 };
 
 class PermitInput {
@@ -55,9 +57,8 @@ export class PermitHandler implements ICommandHandler<Permit> {
     const inSchema = (names: string[]): string => names.map((name) => `paddle.${name}`).join(', ');
 
     return this.database.transaction(async (tx) => {
-      const [found] = await tx.query<{ can_read_log: boolean; may_grant: boolean }>(
-        `SELECT has_table_privilege(oid, 'paddle.events', 'SELECT') AS can_read_log,
-                has_schema_privilege('paddle', 'USAGE WITH GRANT OPTION')
+      const [found] = await tx.query<{ may_grant: boolean }>(
+        `SELECT has_schema_privilege('paddle', 'USAGE WITH GRANT OPTION')
                   AND has_table_privilege('paddle.changes', 'SELECT WITH GRANT OPTION') AS may_grant
          FROM pg_roles WHERE rolname::text = $1`,
         [role],
@@ -75,12 +76,18 @@ export class PermitHandler implements ICommandHandler<Permit> {
           because('not_owner', {}),
         );
 
+      await lock(tx, 'migration');
       await tx.query(`
         GRANT USAGE ON SCHEMA paddle TO ${grantee};
         GRANT SELECT ON ${inSchema(reads)} TO ${grantee};
         GRANT EXECUTE ON FUNCTION ${inSchema(calls)} TO ${grantee}`);
       await recordAction(tx, caller, 'permit', { part, role });
-      return { part, role, reads, calls, can_read_log: found.can_read_log };
+      await revokeStrayRights(tx);
+      const readers = await tx.query(
+        "SELECT WHERE has_table_privilege($1, 'paddle.events', 'SELECT')",
+        [role],
+      );
+      return { part, role, reads, calls, can_read_log: readers.length > 0 };
     });
   }
 }

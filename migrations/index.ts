@@ -2,6 +2,7 @@ import { Log1798761600001 } from './1-log.js';
 import { Versions1798761600010 } from './10-versions.js';
 import { Attention1798761600011 } from './11-attention.js';
 import { Status1798761600012 } from './12-status.js';
+import { Restores1798761600013 } from './13-restores.js';
 import { SellerRecords1798761600002 } from './2-seller-records.js';
 import { Projection1798761600003 } from './3-projection.js';
 import { Access1798761600004 } from './4-access.js';
@@ -25,4 +26,5 @@ export const MIGRATIONS = [
   Versions1798761600010,
   Attention1798761600011,
   Status1798761600012,
+  Restores1798761600013,
 ];

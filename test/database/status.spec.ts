@@ -117,14 +117,17 @@ describe('the verdict', () => {
     expect(await statusOf(ledger)).toMatchObject({ verdict: 'ok', push_backlog: null });
 
     await ledger.sql(
-      "INSERT INTO paddle.push_state (pushed_position, last_error) VALUES (1, 'HTTP 500')",
+      `INSERT INTO paddle.push_state (pushed_position, last_error)
+       SELECT min(position), 'HTTP 500' FROM paddle.changes`,
     );
     expect(await statusOf(ledger)).toMatchObject({
       verdict: 'attention',
       reasons: saying('The last try failed: HTTP 500'),
       push_backlog: 1,
     });
-    await ledger.sql('UPDATE paddle.push_state SET pushed_position = 2');
+    await ledger.sql(
+      'UPDATE paddle.push_state SET pushed_position = (SELECT max(position) FROM paddle.changes)',
+    );
     expect(await statusOf(ledger)).toMatchObject({ verdict: 'ok', push_backlog: 0 });
   });
 

@@ -32,6 +32,8 @@ async function startReceiver(answer = (response) => response.end()) {
 const stateOf = async (ledger) => (await ledger.sql('SELECT * FROM paddle.push_state'))[0];
 const untilState = (ledger, expected) =>
   eventually(async () => expect(await stateOf(ledger)).toMatchObject(expected));
+const untilPushed = async (ledger, more = {}) =>
+  untilState(ledger, { pushed_position: (await changesOf(ledger)).at(-1).position, ...more });
 const subscriptions = (length) =>
   Array.from({ length }, (_, index) => update(1, 'active', { id: `sub_${index}` }));
 
@@ -47,7 +49,7 @@ describe('push', () => {
 
     const failed = receiver.requests.splice(0);
     receiver.answer = (response) => response.writeHead(204).end();
-    await untilState(ledger, { pushed_position: 250, last_error: null, failures: 0 });
+    await untilPushed(ledger, { last_error: null, failures: 0 });
 
     expect(receiver.requests.map((request) => request.data)).toEqual(await changesOf(ledger));
     expect(new Set(receiver.requests.map((request) => request.id)).size).toBe(250);
@@ -69,8 +71,12 @@ describe('push', () => {
     expect(await stateOf(ledger)).toMatchObject({ lease_id: null, last_error: null });
     receiver.answer = (response) => response.end();
     await startTestApp('projector', ledger.variables);
-    await untilState(ledger, { pushed_position: 2 });
-    expect(receiver.requests.map(({ data }) => data.position)).toEqual([1, 1, 2]);
+    await untilPushed(ledger);
+    expect(receiver.requests.map(({ data }) => data.status)).toEqual([
+      'active',
+      'active',
+      'paused',
+    ]);
   });
 
   it('takes over from a projector that died, once its lease is over', async () => {
@@ -83,7 +89,7 @@ describe('push', () => {
     let receivedAt;
     receiver.answer = (response) => response.end(() => (receivedAt = Date.now()));
     await startTestApp('projector', ledger.variables);
-    await untilState(ledger, { pushed_position: 1 });
+    await untilPushed(ledger);
     expect(receivedAt).toBeGreaterThanOrEqual(Date.parse(free_at));
   });
 
@@ -103,8 +109,8 @@ describe('push', () => {
     const receiver = await startReceiver();
     for (const count of [1, 2]) {
       const ledger = await startLedger({ settings: receiver.settings });
-      await ledger.sql(`INSERT INTO paddle.changes (changed_at, is_entitled, plans, quantities)
-        VALUES ('2026-01-01', false, '{}', '{}')`);
+      await ledger.sql(`INSERT INTO paddle.changes (position, changed_at, is_entitled, plans, quantities)
+        OVERRIDING SYSTEM VALUE VALUES (1, '2026-01-01', false, '{}', '{}')`);
       await eventually(() => expect(receiver.requests).toHaveLength(count));
     }
     const [first, second] = receiver.requests;

@@ -51,7 +51,7 @@ export class Receiver {
   }
 }
 
-/** A restored backup uses its positions again, so the moment of the change counts too. */
+/** The moment counts too, so that a restore under a slow clock cannot repeat an id. */
 function messageIdOf(feedId: string, { position, changed_at }: ChangeRow): string {
   const digest = createHash('sha256').update(`${feedId} ${position} ${changed_at}`).digest('hex');
   return `msg_${digest.slice(0, 32)}`;

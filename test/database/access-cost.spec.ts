@@ -1,0 +1,139 @@
+import { describe, expect, it } from '@jest/globals';
+import { openLedger } from '../support/open-ledger.js';
+
+const MANY = 3000;
+
+/** The ids fall as the rows are written, which is the worst case for a search for the first. */
+const subscriptions = (count, holder, isEntitled = 'true') => `
+  WITH added AS (
+    INSERT INTO paddle.subscriptions (subscription_id, customer_id, account_id, status, is_entitled,
+                                      plans, last_event_id, last_occurred_at)
+    SELECT concat('sub_', ${holder}, '_', 99999 - n), ${holder}, ${holder}, 'active', ${isEntitled},
+           '{pro}', 'evt_' || n, now()
+    FROM generate_series(1, ${count}) AS n RETURNING *
+  )
+  INSERT INTO paddle.account_plans (subscription_id, plan, account_id, quantity)
+  SELECT subscription_id, 'pro', account_id, 1 FROM added WHERE is_entitled;`;
+
+const grants = (count, holder, endsAt = "'2999-01-01'") => `
+  INSERT INTO paddle.grants (account_id, plan, reason, ends_at)
+  SELECT ${holder}, 'pro', 'Partner', ${endsAt} FROM generate_series(1, ${count}) AS n;`;
+
+const ROWS_READ = `
+  SELECT sum(pg_stat_get_xact_tuples_returned(oid))::bigint AS count
+  FROM pg_class WHERE relnamespace = 'paddle'::regnamespace`;
+
+/** Runs a query, and counts the rows and index entries that it read. */
+const measure = ({ database }, text) =>
+  database.transaction(async (tx) => {
+    // What a parallel worker reads is not counted here.
+    await tx.query('SET LOCAL max_parallel_workers_per_gather = 0');
+    const [before] = await tx.query(ROWS_READ);
+    const rows = await tx.query(text);
+    return { rows, read: (await tx.query(ROWS_READ))[0].count - before.count };
+  });
+
+describe.each(['before', 'after'])('%s ANALYZE', (when) => {
+  async function filledWith(statements) {
+    const ledger = await openLedger();
+    await ledger.sql(statements + (when === 'after' ? 'ANALYZE' : ''));
+    return ledger;
+  }
+
+  it.each([
+    ['subscriptions', subscriptions(MANY, "'big'"), MANY],
+    ['grants', grants(MANY, "'big'"), MANY],
+    ['ended grants', grants(MANY, "'big'", "'2020-01-01'") + grants(2, "'big'"), 2],
+    ['sources of both kinds', subscriptions(MANY / 2, "'big'") + grants(MANY / 2, "'big'"), MANY],
+  ])(
+    'scenario 55: entitlements is linear in an account with many %s',
+    async (_, fill, quantity) => {
+      const ledger = await filledWith(fill);
+      for (const filter of ["account_id = 'big'", 'quantity > 1']) {
+        const { rows, read } = await measure(
+          ledger,
+          `SELECT * FROM paddle.entitlements WHERE ${filter}`,
+        );
+        expect(rows).toEqual([{ account_id: 'big', resource: null, plan: 'pro', quantity }]);
+        expect(read).toBeLessThan(10 * MANY);
+      }
+    },
+  );
+
+  it('scenario 55: customer_access is linear in a customer with many subscriptions', async () => {
+    const ledger = await filledWith(subscriptions(MANY, "'big'", `n = ${MANY}`));
+    for (const filter of ["customer_id = 'big'", 'is_entitled', "'pro' = ANY (plans)"]) {
+      const { rows, read } = await measure(
+        ledger,
+        `SELECT * FROM paddle.customer_access WHERE ${filter}`,
+      );
+      expect(rows).toEqual([{ customer_id: 'big', is_entitled: true, plans: ['pro'] }]);
+      expect(read).toBeLessThan(10 * MANY);
+    }
+  });
+});
+
+it('scenario 55: a join reads only its own accounts, and is_entitled one row', async () => {
+  const ledger = await openLedger();
+  await ledger.sql(`
+      ${subscriptions(20_000, "'small' || n")} ${grants(20_000, "'small' || 2 * n")}
+      ${subscriptions(MANY, "'big'")}
+      CREATE TABLE page AS SELECT 'small' || n AS id FROM generate_series(1, 20) AS n;
+      ANALYZE`);
+  for (const join of ['JOIN', 'LEFT JOIN']) {
+    for (const view of ['entitlements ON account_id', 'customer_access ON customer_id']) {
+      const { rows, read } = await measure(
+        ledger,
+        `SELECT * FROM page ${join} paddle.${view} = id`,
+      );
+      expect(rows).toHaveLength(20);
+      expect(read).toBeLessThan(20 * 15);
+    }
+  }
+  expect(await measure(ledger, "SELECT paddle.is_entitled('small7', 'pro')")).toEqual({
+    rows: [{ is_entitled: true }],
+    read: 1,
+  });
+});
+
+it('scenario 55: asking for each of many resources of one account is linear', async () => {
+  const ledger = await openLedger();
+  await ledger.sql(`
+    ${subscriptions(20_000, "'small' || n")} ${subscriptions(MANY, "'big'")}
+    UPDATE paddle.account_plans SET resource = subscription_id;
+    CREATE TABLE page AS SELECT account_id, resource FROM paddle.account_plans WHERE account_id = 'big' LIMIT 100;
+    ANALYZE`);
+  for (const question of [
+    "JOIN paddle.entitlements USING (account_id, resource) WHERE plan = 'pro'",
+    "WHERE paddle.is_entitled(account_id, 'pro', resource)",
+    "WHERE NOT paddle.is_entitled(account_id, 'pro', resource || ' unknown')",
+    "WHERE NOT paddle.is_entitled(account_id, 'another plan')",
+  ]) {
+    const { rows, read } = await measure(ledger, `SELECT FROM page ${question}`);
+    expect([question, rows.length, read > 100 * 10 && read]).toEqual([question, 100, false]);
+  }
+});
+
+it('gives in entitlements the sums of holdings, for every mix of sources', async () => {
+  const { sql } = await openLedger();
+  // Each group's number says, in base 3, how many subscriptions, running and ended grants it has.
+  await sql(`
+    CREATE TABLE groups AS
+    SELECT n, 'account' || n / 4 AS account_id, (ARRAY['a', 'b'])[1 + n % 2] AS plan,
+           (ARRAY[NULL, 'shop'])[1 + n / 2 % 2] AS resource
+    FROM generate_series(0, 107) AS n;
+    INSERT INTO paddle.account_plans (subscription_id, plan, account_id, resource, quantity)
+    SELECT concat('sub_', n, '_', i), plan, account_id, resource, i FROM groups, generate_series(1, n % 3) i;
+    INSERT INTO paddle.grants (account_id, resource, plan, quantity, reason, ends_at)
+    SELECT account_id, resource, plan, 10 * i, '', timestamptz '2999-01-01'
+    FROM groups, generate_series(1, n / 3 % 3) i
+    UNION ALL
+    SELECT account_id, resource, plan, 100 * i, '', '2020-01-01'
+    FROM groups, generate_series(1, n / 9 % 3) i`);
+
+  const sums = await sql(`
+    SELECT account_id, resource, plan, sum(quantity)::integer AS quantity
+    FROM paddle.holdings GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`);
+  expect(sums).toHaveLength(96);
+  expect(await sql('SELECT * FROM paddle.entitlements ORDER BY 1, 2, 3')).toEqual(sums);
+});

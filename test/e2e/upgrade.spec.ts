@@ -1,0 +1,205 @@
+import { describe, expect, it } from '@jest/globals';
+import { isEntitled, paidWith, tokenFor } from '../support/accounts.js';
+import { runCommand } from '../support/command.js';
+import { connect } from '../support/database.js';
+import { eventually } from '../support/eventually.js';
+import { post, startTestApp } from '../support/ledger.js';
+import { variablesFor } from '../support/open-ledger.js';
+import { restoreReleased } from '../support/released.js';
+
+// test/fixtures/released/story.js tells what is in the database. The site's views were made with
+// SELECT * on the released schema, so they show the released columns, whatever is added later.
+
+/** Neither `migrate` nor a projector may change these, or add to them. */
+const RECORDS = {
+  catalog: 'TABLE site.catalog',
+  events: 'TABLE site.events',
+  checks: 'TABLE site.checks',
+  erasures: 'TABLE site.erasures',
+  redactions: 'TABLE site.redactions',
+  push_state: 'TABLE site.push_state',
+  seats: 'TABLE site.seats',
+  tokens: 'SELECT token, account_id, resource, created_at FROM paddle.tokens',
+  links: 'SELECT subscription_id, account_id, resource, linked_at FROM paddle.links',
+  grants: `SELECT grant_id, account_id, resource, plan, quantity, reason, starts_at, ends_at
+           FROM paddle.grants`,
+  dismissals: 'SELECT kind, subject, note, dismissed_at FROM paddle.dismissals',
+};
+/** These only grow. */
+const HISTORIES = { changes: 'TABLE site.changes', actions: 'TABLE site.admin_actions' };
+const DERIVED = {
+  subscriptions: 'TABLE site.subscriptions',
+  subscription_items: 'TABLE site.subscription_items',
+  customer_access: 'TABLE site.customer_access',
+  entitlements: 'TABLE site.entitlements',
+  holdings: 'TABLE site.holdings',
+  event_states: `SELECT s.event_id, entity_id, subscription_id, state
+                 FROM site.event_states s JOIN site.events USING (event_id)
+                 WHERE event_type ~ '^(subscription|adjustment)'`,
+};
+
+/** Each query's rows in a fixed order, less two internal columns that a SELECT * shows too. */
+async function read(sql, queries) {
+  const rows = {};
+  for (const [name, query] of Object.entries(queries)) {
+    const text = `SELECT to_jsonb(r) - 'items' - 'catalog_ids' AS row FROM (${query}) r ORDER BY 1`;
+    rows[name] = (await sql(text)).map(({ row }) => row);
+  }
+  return rows;
+}
+
+/** Leaves out the rows of the ended hold, of the pending event and of those who only made a purchase. */
+function unaffected(relations) {
+  const isAffected = (row) =>
+    [row.subscription_id, row.customer_id, row.account_id].some((id) =>
+      /^(sub_|ctm_)?(hold|pending|buyer_\w+)$/.test(id),
+    );
+  return Object.entries(relations).map(([name, rows]) => [
+    name,
+    rows.filter((row) => !isAffected(row)),
+  ]);
+}
+
+async function openReleased() {
+  const released = await restoreReleased();
+  const variables = variablesFor(released.url);
+  const sql = await connect(released.url);
+  const untilDone = () =>
+    eventually(async () => {
+      expect(
+        await sql("SELECT FROM site.admin_actions WHERE action = 'upgrade_finished'"),
+      ).not.toEqual([]);
+      expect(await sql('SELECT queued::int, outdated_events::int FROM paddle.status')).toEqual([
+        { queued: 0, outdated_events: 0 },
+      ]);
+    });
+  return {
+    ...released,
+    sql,
+    untilDone,
+    cli: (...args) => runCommand(args, variables),
+    upgrade: () => startTestApp('projector', variables).then(untilDone),
+    attention: async () =>
+      (await sql('SELECT kind, subject FROM site.attention')).map(
+        (row) => `${row.kind} ${row.subject}`,
+      ),
+  };
+}
+
+describe('a database that the released version wrote', () => {
+  it('loses nothing to migrate, and a dry run then shows who would lose', async () => {
+    const ledger = await openReleased();
+    const everything = { ...RECORDS, ...HISTORIES, ...DERIVED };
+    const before = await read(ledger.sql, everything);
+    for (const [name, rows] of Object.entries(before)) expect([name, rows]).not.toEqual([name, []]);
+
+    expect(await ledger.cli('migrate')).toMatchObject({ code: 0 });
+    expect(await read(ledger.sql, everything)).toEqual(before);
+    expect(await isEntitled(ledger, 'hold', 'enterprise')).toBe(true);
+
+    const { code, stdout } = await ledger.cli('reproject', '--dry-run', '--json');
+    const losers = JSON.parse(stdout).shifts.filter(
+      // The site's CHECK keeps sub_refused from the cancellation that the log has.
+      (shift) => shift.lost_plans.length > 0 && shift.subscription_id !== 'sub_refused',
+    );
+    expect([code, losers]).toMatchObject([1, [{ account_id: 'hold', lost_plans: ['enterprise'] }]]);
+    expect(await read(ledger.sql, everything)).toEqual(before);
+  });
+
+  it('is upgraded by a projector unaided, with every other row intact', async () => {
+    const ledger = await openReleased();
+    const { sql } = ledger;
+    const records = await read(sql, RECORDS);
+    const histories = await read(sql, HISTORIES);
+    const derived = await read(sql, DERIVED);
+
+    await ledger.upgrade();
+
+    expect(await read(sql, RECORDS)).toEqual(records);
+    expect(unaffected(await read(sql, DERIVED))).toEqual(unaffected(derived));
+    expect(await read(sql, HISTORIES)).toEqual({
+      changes: expect.arrayContaining(histories.changes),
+      actions: expect.arrayContaining(histories.actions),
+    });
+    expect(
+      await sql(`
+        SELECT account_id, plans FROM site.changes
+        WHERE position > (SELECT pushed_position FROM site.push_state)
+          AND coalesce(subscription_id, grant_id) IS NOT NULL ORDER BY 1`),
+    ).toEqual([
+      { account_id: 'hold', plans: ['basic'] },
+      { account_id: 'pending', plans: ['basic'] },
+    ]);
+    expect(
+      await sql(`SELECT account_id, plan, quantity FROM site.entitlements
+                 WHERE account_id IN ('acme', 'erased', 'held', 'hold', 'pending',
+                                      'buyer_product', 'buyer_refunded') ORDER BY 1`),
+    ).toEqual([
+      { account_id: 'acme', plan: 'team', quantity: 5 },
+      { account_id: 'erased', plan: 'basic', quantity: 1 },
+      { account_id: 'held', plan: 'basic', quantity: 1 },
+      { account_id: 'hold', plan: 'basic', quantity: 1 },
+      { account_id: 'pending', plan: 'basic', quantity: 1 },
+    ]);
+    expect(
+      await sql("SELECT detail FROM site.admin_actions WHERE action = 'upgrade_changed_access'"),
+    ).toContainEqual({
+      detail: {
+        shifts: expect.arrayContaining([
+          expect.objectContaining({ account_id: 'hold', lost_plans: ['enterprise'] }),
+        ]),
+      },
+    });
+  });
+
+  it('keeps every dismissed item off the list, and the others on it', async () => {
+    const ledger = await openReleased();
+    const rows = await ledger.sql('SELECT kind, subject FROM paddle.dismissals');
+    const dismissed = rows.map(({ kind, subject }) => `${kind} ${subject}`);
+    expect(new Set(rows.map((row) => row.kind)).size).toBe(8);
+    const [refused] = await ledger.sql(`
+      SELECT subject FROM site.attention WHERE kind = 'failed_event' AND subscription_id = 'sub_refused'`);
+    const open = ['unmapped_price pri_addon', `failed_event ${refused.subject}`];
+
+    for (const step of [() => ledger.cli('migrate'), ledger.upgrade]) {
+      await step();
+      const listed = await ledger.attention();
+      expect(listed.filter((item) => dismissed.includes(item))).toEqual([]);
+      expect(listed).toEqual(expect.arrayContaining(open));
+    }
+
+    // It is the dismissals that hide them: their causes are still there.
+    await ledger.sql('DELETE FROM paddle.dismissals');
+    expect(await ledger.attention()).toEqual(expect.arrayContaining(dismissed));
+  });
+
+  it("goes on serving the site's roles, tokens, views and foreign key", async () => {
+    const ledger = await openReleased();
+    const token = await tokenFor(ledger, 'acme', 'shop');
+    await ledger.upgrade();
+
+    const site = { sql: await connect(ledger.site.url) };
+    expect(await tokenFor(site, 'acme', 'shop')).toBe(token);
+    const webhook = await startTestApp('webhook', variablesFor(ledger.webhook.url));
+    const event = paidWith(token, 1, 'active', { id: 'sub_new', prices: ['pri_enterprise'] });
+    expect(await post(webhook, event)).toMatchObject({ code: 200 });
+    await ledger.untilDone();
+    expect(await isEntitled(site, 'acme', 'enterprise', 'shop')).toBe(true);
+
+    const readable =
+      'subscriptions subscription_items customer_access entitlements holdings changes attention';
+    for (const name of readable.split(' ')) {
+      expect(await site.sql(`SELECT * FROM paddle.${name}`)).not.toEqual([]);
+    }
+    await expect(site.sql('TABLE paddle.token_key')).rejects.toThrow('permission denied');
+    expect(await ledger.sql('TABLE site.status')).toMatchObject([{ verdict: 'attention' }]);
+    await ledger.sql("INSERT INTO site.seats VALUES ('sub_new')");
+    await expect(ledger.sql("INSERT INTO site.seats VALUES ('sub_none')")).rejects.toThrow(
+      'foreign key',
+    );
+
+    await ledger.sql('ALTER TABLE paddle.subscriptions DROP CONSTRAINT site_check');
+    await ledger.cli('replay', '--failed');
+    expect(await isEntitled(site, 'refused')).toBe(false);
+  });
+});

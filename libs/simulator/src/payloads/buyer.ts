@@ -7,14 +7,19 @@ interface BuyerOptions {
   customerId?: string;
   name?: string;
   email?: string;
+  status?: 'active' | 'archived';
+  createdAt?: string;
   updatedAt?: string;
   customData?: object | null;
 }
 
-export function customer(options: BuyerOptions): Entity {
+/** A null `name` is that of a buyer who has given only an email. */
+export function customer(options: Omit<BuyerOptions, 'name'> & { name?: string | null }): Entity {
+  const { name, email } = contact(options.id, { email: options.email });
   return {
     ...record(options),
-    ...contact(options.id, options),
+    name: options.name === undefined ? name : options.name,
+    email,
     locale: 'en',
     marketing_consent: false,
   };
@@ -62,14 +67,14 @@ function labelOf(id: string): string {
   return id.slice(id.indexOf('_') + 1);
 }
 
-function record(options: BuyerOptions): Entity {
+function record(options: Omit<BuyerOptions, 'name'>): Entity {
   const at = options.updatedAt ?? DEFAULT_TIME;
   return {
     id: options.id,
-    status: 'active',
+    status: options.status ?? 'active',
     custom_data: options.customData ?? null,
     import_meta: null,
-    created_at: at,
+    created_at: options.createdAt ?? at,
     updated_at: at,
   };
 }

@@ -8,24 +8,29 @@ export interface ItemOptions {
   quantity?: number;
   productName?: string;
   interval?: 'month' | 'year';
+  /** The list price of one unit before tax, in minor units. */
+  amount?: number;
+  /** A one-time price has no billing cycle. */
+  isOneTime?: boolean;
 }
 
-/** What every simulated price costs, in cents. */
+/** What a price costs unless its amount is given, in cents. */
 export const UNIT_AMOUNT = 2900;
 
 export function price(item: ItemOptions): Entity {
   const interval = item.interval ?? 'month';
+  const charged = item.isOneTime ? 'once' : `at the start of every ${interval}`;
   return {
     id: item.priceId,
     product_id: productIdOf(item),
     type: 'standard',
-    name: `Billed every ${interval}`,
-    description: `List price for one unit, charged at the start of every ${interval}`,
+    name: item.isOneTime ? 'Billed once' : `Billed every ${interval}`,
+    description: `List price for one unit, charged ${charged}`,
     status: 'active',
     tax_mode: 'account_setting',
-    billing_cycle: { interval, frequency: 1 },
+    billing_cycle: item.isOneTime ? null : { interval, frequency: 1 },
     trial_period: null,
-    unit_price: { amount: String(UNIT_AMOUNT), currency_code: 'USD' },
+    unit_price: { amount: String(item.amount ?? UNIT_AMOUNT), currency_code: 'USD' },
     unit_price_overrides: [
       { country_codes: ['AT', 'ES', 'NL'], unit_price: { amount: '2700', currency_code: 'EUR' } },
     ],

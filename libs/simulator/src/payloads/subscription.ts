@@ -1,4 +1,5 @@
 import { DEFAULT_ITEMS, DEFAULT_PERIOD_END, DEFAULT_TIME } from './defaults.js';
+import { type BillingOptions, billing } from './billing.js';
 import { type Entity, relatedId } from './envelope.js';
 import { type ItemOptions, price, product } from './price.js';
 
@@ -9,7 +10,7 @@ export interface ScheduledChange {
   effectiveAt: string;
 }
 
-interface SubscriptionOptions {
+interface SubscriptionOptions extends BillingOptions {
   id: string;
   /** By default `sub_x` belongs to `ctm_x`. */
   customerId?: string;
@@ -43,7 +44,6 @@ export function subscription(options: SubscriptionOptions): Entity {
     customer_id: customerId,
     address_id: relatedId('add', customerId),
     business_id: null,
-    currency_code: 'USD',
     created_at: createdAt,
     updated_at: updatedAt,
     started_at: createdAt,
@@ -51,8 +51,7 @@ export function subscription(options: SubscriptionOptions): Entity {
     next_billed_at: nextBilledAt,
     paused_at: status === 'paused' ? updatedAt : null,
     canceled_at: status === 'canceled' ? updatedAt : null,
-    collection_mode: 'automatic',
-    billing_details: null,
+    ...billing(options),
     current_billing_period: isRunning ? period : null,
     billing_cycle: { interval: items[0]?.interval ?? 'month', frequency: 1 },
     scheduled_change: scheduledChange

@@ -1,18 +1,40 @@
+import { billing, type BillingOptions } from './billing.js';
 import { contact } from './buyer.js';
 import { DEFAULT_ITEMS, DEFAULT_PERIOD_END, DEFAULT_TIME } from './defaults.js';
 import { type Entity, relatedId } from './envelope.js';
-import { type ItemOptions, price, product, UNIT_AMOUNT } from './price.js';
-import { TAX_RATE_TEXT, totals, totalsWithFee } from './totals.js';
+import { lineAmounts, lineId, lineItem, type LineOptions } from './line.js';
+import { price } from './price.js';
+import { type Amounts, shares, sumOf, TAX_RATE, totals, totalsWithDiscount } from './totals.js';
 
-export interface TransactionOptions {
+export type TransactionStatus =
+  'draft' | 'ready' | 'billed' | 'paid' | 'completed' | 'canceled' | 'past_due';
+
+export type Origin =
+  | 'web'
+  | 'api'
+  | 'subscription_charge'
+  | 'subscription_recurring'
+  | 'subscription_update'
+  | 'subscription_payment_method_change';
+
+export interface TransactionOptions extends BillingOptions {
   id: string;
   /** Null for a draft, which has no customer yet. */
   customerId?: string | null;
   subscriptionId?: string | null;
-  status?: 'draft' | 'ready' | 'billed' | 'paid' | 'completed' | 'canceled' | 'past_due';
-  items?: readonly ItemOptions[];
+  status?: TransactionStatus;
+  origin?: Origin;
+  items?: readonly LineOptions[];
+  /** By default there is one once it is completed, or billed if it is collected manually. */
+  invoiceNumber?: string | null;
   cardholderName?: string;
+  /** Whether the card was refused. By default it was if an automatic payment is `past_due`. */
+  isDeclined?: boolean;
+  /** `createdAt`, `billedAt` and `paidAt` default to this. Each shows once the status allows. */
   updatedAt?: string;
+  createdAt?: string;
+  billedAt?: string;
+  paidAt?: string;
   periodStart?: string;
   periodEnd?: string;
   customData?: object | null;
@@ -21,38 +43,18 @@ export interface TransactionOptions {
 export function transaction(options: TransactionOptions): Entity {
   const { id, status = 'completed', updatedAt = DEFAULT_TIME } = options;
   const { customerId = relatedId('ctm', id) } = options;
-  const items: readonly ItemOptions[] = options.items ?? DEFAULT_ITEMS;
-  const subtotal = items.reduce((sum, item) => sum + amountOf(item), 0);
-  const { total } = totals(subtotal);
-  const isPaid = status === 'paid' || status === 'completed';
-  const wasCharged = isPaid || status === 'past_due';
-  const adjusted = { ...totalsWithFee(subtotal), grand_total: total };
-  const whole = {
-    ...adjusted,
-    discount: '0',
-    credit: '0',
-    credit_to_balance: '0',
-    balance: isPaid ? '0' : total,
-  };
-  const payment = {
-    payment_attempt_id: relatedId('attempt', id),
-    stored_payment_method_id: relatedId('stored', id),
-    payment_method_id: relatedId('paymtd', id),
-    amount: total,
-    status: isPaid ? 'captured' : 'error',
-    error_code: isPaid ? null : 'not_enough_balance',
-    method_details: {
-      type: 'card',
-      card: {
-        type: 'mastercard',
-        last4: '4444',
-        expiry_month: 12,
-        expiry_year: 2035,
-        cardholder_name: options.cardholderName ?? contact(customerId ?? id).name,
-      },
-    },
-    created_at: updatedAt,
-    captured_at: isPaid ? updatedAt : null,
+  const items: readonly LineOptions[] = options.items ?? DEFAULT_ITEMS;
+  const amounts = sumOf(items.map((item) => lineAmounts(item)));
+  const terms = billing(options);
+  const isManual = options.collectionMode === 'manual';
+  const isBilled = status !== 'draft' && status !== 'ready';
+  const isInvoiced = isManual ? isBilled : status === 'completed';
+  const { invoiceNumber = isInvoiced ? `100-${id.slice(-5)}` : null } = options;
+  const { isDeclined = status === 'past_due' && !isManual } = options;
+  const wasCharged = (isPaid(status) || isDeclined) && amounts.total > 0;
+  const period = {
+    starts_at: options.periodStart ?? DEFAULT_TIME,
+    ends_at: options.periodEnd ?? DEFAULT_PERIOD_END,
   };
 
   return {
@@ -62,47 +64,86 @@ export function transaction(options: TransactionOptions): Entity {
     address_id: customerId && relatedId('add', customerId),
     business_id: null,
     subscription_id: options.subscriptionId ?? null,
-    invoice_id: isPaid ? relatedId('inv', id) : null,
-    invoice_number: isPaid ? `100-${id.slice(-5)}` : null,
-    origin: 'web',
-    currency_code: 'USD',
-    collection_mode: 'automatic',
-    discount_id: null,
-    billing_details: null,
-    billing_period: {
-      starts_at: options.periodStart ?? DEFAULT_TIME,
-      ends_at: options.periodEnd ?? DEFAULT_PERIOD_END,
-    },
+    invoice_id: invoiceNumber && relatedId('inv', id),
+    invoice_number: invoiceNumber,
+    origin: options.origin ?? 'web',
+    ...terms,
+    discount_id: amounts.discount === 0 ? null : relatedId('dsc', id),
+    billing_period: items.every((item) => item.isOneTime) ? null : period,
     items: items.map((item) => ({
       price: price(item),
       quantity: item.quantity ?? 1,
       proration: null,
     })),
     details: {
-      tax_rates_used: [{ tax_rate: TAX_RATE_TEXT, totals: { ...totals(subtotal), discount: '0' } }],
-      totals: whole,
-      adjusted_totals: adjusted,
-      payout_totals: isPaid ? whole : null,
-      line_items: items.map((item, index) => ({
-        id: `${relatedId('txnitm', id)}${index}`,
-        price_id: item.priceId,
-        quantity: item.quantity ?? 1,
-        tax_rate: TAX_RATE_TEXT,
-        unit_totals: { ...totals(UNIT_AMOUNT), discount: '0' },
-        totals: { ...totals(amountOf(item)), discount: '0' },
-        product: product(item),
-      })),
+      ...summaries(amounts, status, terms.currency_code),
+      // Paddle makes the lines anew when a draft becomes ready.
+      line_items: items.map((item, index) =>
+        lineItem(lineId(status === 'draft' ? `${id}draft` : id, index), item),
+      ),
     },
-    payments: wasCharged ? [payment] : [],
-    checkout: { url: `https://www.example.com/checkout?_ptxn=${id}` },
+    payments: wasCharged
+      ? [payment({ ...options, customerId, updatedAt }, amounts, isPaid(status))]
+      : [],
+    checkout: isManual ? null : { url: `https://www.example.com/checkout?_ptxn=${id}` },
     custom_data: options.customData ?? null,
-    created_at: updatedAt,
+    created_at: options.createdAt ?? updatedAt,
     updated_at: updatedAt,
-    billed_at: wasCharged || status === 'billed' ? updatedAt : null,
+    billed_at: isBilled ? (options.billedAt ?? updatedAt) : null,
     revised_at: null,
   };
 }
 
-function amountOf(item: ItemOptions): number {
-  return UNIT_AMOUNT * (item.quantity ?? 1);
+function isPaid(status: TransactionStatus): boolean {
+  return status === 'paid' || status === 'completed';
+}
+
+/** Paddle knows its fee and the payout only once the transaction is completed. */
+function summaries(amounts: Amounts, status: TransactionStatus, currencyCode: string): object {
+  const isCompleted = status === 'completed';
+  const adjusted = {
+    ...totals(amounts),
+    ...(isCompleted ? shares(amounts) : { fee: null, earnings: null }),
+    grand_total: String(amounts.total),
+    currency_code: currencyCode,
+  };
+  const whole = {
+    ...adjusted,
+    discount: String(amounts.discount),
+    credit: '0',
+    credit_to_balance: '0',
+    balance: isPaid(status) ? '0' : adjusted.grand_total,
+  };
+  return {
+    tax_rates_used: [{ tax_rate: String(TAX_RATE), totals: totalsWithDiscount(amounts) }],
+    totals: whole,
+    adjusted_totals: adjusted,
+    payout_totals: isCompleted ? whole : null,
+  };
+}
+
+function payment(options: TransactionOptions, { total }: Amounts, isCaptured: boolean): object {
+  const { id, customerId } = options;
+  const at = (isCaptured ? options.paidAt : options.billedAt) ?? options.updatedAt;
+  const card = {
+    type: 'mastercard',
+    last4: '4444',
+    expiry_month: 12,
+    expiry_year: 2035,
+    cardholder_name: options.cardholderName ?? contact(customerId ?? id).name,
+  };
+  return {
+    payment_attempt_id: relatedId('attempt', id),
+    stored_payment_method_id: relatedId('stored', id),
+    payment_method_id: relatedId('paymtd', id),
+    amount: String(total),
+    status: isCaptured ? 'captured' : 'error',
+    error_code: isCaptured ? null : 'not_enough_balance',
+    method_details:
+      options.collectionMode === 'manual'
+        ? { type: 'wire_transfer', card: null }
+        : { type: 'card', card },
+    created_at: at,
+    captured_at: isCaptured ? at : null,
+  };
 }

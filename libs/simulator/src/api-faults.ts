@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 const errorPage = (reply: FastifyReply, status: number): FastifyReply =>
   reply.code(status).type('text/html').send(`<html><body><h1>Error ${status}</h1></body></html>`);
 
-const apiError = (reply: FastifyReply, status: number, code: string): FastifyReply =>
+export const apiError = (reply: FastifyReply, status: number, code: string): FastifyReply =>
   reply.code(status).send({
     error: {
       type: status < 500 ? 'request_error' : 'api_error',

@@ -1,9 +1,12 @@
 import { fastify, type FastifyRequest } from 'fastify';
-import type { Account, Cursor } from './account.js';
-import { API_FAULTS, type ApiFault } from './api-faults.js';
+import type { Account } from './account.js';
+import { API_FAULTS, apiError, type ApiFault } from './api-faults.js';
+import { type List, listsOf, type Permission, type Query } from './api-lists.js';
 
 interface ApiOptions {
   key?: string;
+  /** What the key may read, by default everything. It follows later changes to the array. */
+  permissions?: readonly Permission[];
   /** Older events are no longer listed. Paddle keeps 90 days. */
   retentionDays?: number;
   /** Asked before each answer. It may also wait, to hold a page back. */
@@ -23,9 +26,9 @@ export interface SimulatedApi {
   close(): Promise<void>;
 }
 
-type ListRequest = FastifyRequest<{ Querystring: Record<string, string | undefined> }>;
+type ListRequest = FastifyRequest<{ Querystring: Query }>;
 
-/** Serves `GET /events` and `GET /subscriptions` for this account, on a free loopback port. */
+/** Serves this account's lists as Paddle's API does, on a free loopback port. */
 export async function serveApi(account: Account, options: ApiOptions = {}): Promise<SimulatedApi> {
   const { key = 'simulated-api-key', retentionDays = 90 } = options;
   const requests: ApiRequest[] = [];
@@ -39,52 +42,45 @@ export async function serveApi(account: Account, options: ApiOptions = {}): Prom
     return fault && API_FAULTS[fault](reply);
   });
 
-  server.get('/events', (request: ListRequest) => {
-    const cursor = { ...cursorOf(request), since: Date.now() - retentionDays * 86_400_000 };
-    function* listed(): Generator<[string, object]> {
-      for (const { notification_id, ...event } of account.events(cursor)) {
-        if (allows(request.query.event_type, event.event_type)) yield [event.event_id, event];
-      }
-    }
-    return page(request, listed(), -1);
-  });
-
-  server.get('/subscriptions', (request: ListRequest) => {
-    function* listed(): Generator<[string, object]> {
-      for (const entity of account.subscriptions(cursorOf(request))) {
-        if (!allows(request.query.status, entity.status)) continue;
-        const cancel = `https://portal.example.com/${entity.id}/cancel?token=${requests.length}`;
-        yield [entity.id, { ...entity, management_urls: { update_payment_method: null, cancel } }];
-      }
-    }
-    return page(request, listed(), account.subscriptionCount);
-  });
+  for (const [name, list] of Object.entries(listsOf(account, retentionDays))) {
+    server.get(`/${name}`, (request: ListRequest, reply) => {
+      if (options.permissions?.includes(list.permission) === false)
+        return API_FAULTS.forbidden(reply);
+      return isValid(request.query) ? page(request, list) : apiError(reply, 400, 'invalid_field');
+    });
+  }
 
   const url = await server.listen({ host: '127.0.0.1', port: 0 });
   return { url, key, requests, close: () => server.close() };
 }
 
-function page(request: ListRequest, listed: Iterable<[string, object]>, total: number): object {
-  const size = Math.min(Number(request.query.per_page ?? 50), 200);
+/** Paddle has other orders than by id. They are refused here, rather than answered wrongly. */
+function isValid(query: Query): boolean {
+  const { order_by = 'id[DESC]', per_page = '1', 'updated_at[GTE]': since } = query;
+  const isTime = since === undefined || !Number.isNaN(Date.parse(since));
+  return ['id[ASC]', 'id[DESC]'].includes(order_by) && /^[1-9]\d*$/.test(per_page) && isTime;
+}
+
+function page(request: ListRequest, list: List): object {
+  const { query } = request;
+  const cursor = { after: query.after, descending: query.order_by !== 'id[ASC]' };
+  const size = Math.min(Number(query.per_page ?? list.pageSize.usual), list.pageSize.most);
   const next = urlOf(request);
   const data: object[] = [];
   let hasMore = false;
-  for (const [id, entry] of listed) {
+  for (const [id, entry] of list.entries(cursor, query)) {
     hasMore = data.length === size;
     if (hasMore) break;
     data.push(entry);
     next.searchParams.set('after', id);
   }
-  const pagination = { per_page: size, next, has_more: hasMore, estimated_total: total };
+  const pagination = {
+    per_page: size,
+    next,
+    has_more: hasMore,
+    estimated_total: list.count?.() ?? -1,
+  };
   return { data, meta: { request_id: request.id, pagination } };
-}
-
-function cursorOf({ query }: ListRequest): Cursor {
-  return { after: query.after, descending: query.order_by !== 'id[ASC]' };
-}
-
-function allows(filter: string | undefined, value: unknown): boolean {
-  return filter === undefined || filter.split(',').includes(value as string);
 }
 
 function urlOf(request: FastifyRequest): URL {

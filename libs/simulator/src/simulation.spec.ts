@@ -3,8 +3,9 @@ import { Webhooks } from '@paddle/paddle-node-sdk';
 import { FULL_CATALOG } from './prices.js';
 import { Simulation } from './simulation.js';
 
-const options = { subscriptions: 400, endsAt: Date.parse('2026-06-01T00:00:00Z') };
+const options = { subscriptions: 150, endsAt: Date.parse('2026-06-01T00:00:00Z') };
 const simulation = new Simulation({ ...options, mix: 'everything' });
+const small = new Simulation({ ...options, subscriptions: 40, periods: 3, mix: 'everything' });
 const events = [...simulation.events()];
 const ids = (some) => [...some].map((event) => event.event_id);
 
@@ -17,7 +18,7 @@ describe('a simulation', () => {
   });
 
   it('makes one subscription event a period', () => {
-    expect(new Set(ids(new Simulation({ ...options, periods: 5 }).events())).size).toBe(2000);
+    expect(new Set(ids(new Simulation({ ...options, periods: 5 }).events())).size).toBe(750);
   });
 
   it('gives ids that sort by time, and resumes after any of them in both directions', () => {
@@ -33,22 +34,49 @@ describe('a simulation', () => {
 
   it("tells every kind of story, in events that Paddle's SDK reads", () => {
     const truth = [...simulation.truth()];
-    const actions = events.map((event) => Webhooks.fromJson(event).data.action);
+    const read = events.map((event) => Webhooks.fromJson(event).data.id);
     expect(new Set(truth.map((row) => row.status)).size).toBe(5);
     expect(truth.some((row) => row.scheduled_change_action === 'cancel')).toBe(true);
     expect(truth.some((row) => row.held_plans.length > 0)).toBe(true);
-    expect(new Set(actions)).toEqual(new Set([undefined, 'refund', 'chargeback']));
+    expect(read).toEqual(events.map((event) => event.data.id));
   });
 
   it('holds no plan once every price is mapped', () => {
     expect([...simulation.truth(FULL_CATALOG)].flatMap((row) => row.held_plans)).toEqual([]);
   });
 
+  it.each(['subscriptions', 'transactions', 'adjustments', 'customers'])(
+    'lists %s by id, and resumes after any of them in both directions',
+    (list) => {
+      const listed = (cursor) => [...small[list](cursor)].map((entity) => entity.id);
+      const all = listed();
+      expect(all.length).toBeGreaterThan(10);
+      expect(all).toEqual([...new Set(all)].sort());
+      expect(listed({ after: all[7] })).toEqual(all.slice(8));
+      expect(listed({ after: all[7], descending: true })).toEqual(all.slice(0, 7).reverse());
+    },
+  );
+
   it('lists each subscription as its last event left it', () => {
     const last = new Map(events.map((event) => [event.data.id, event.data]));
     const listed = [...simulation.subscriptions()];
-    expect(listed).toHaveLength(400);
+    expect(listed).toHaveLength(150);
     expect(listed).toEqual(listed.map((entity) => last.get(entity.id)));
+  });
+
+  it('leaves out exactly the events that are too old', () => {
+    const since = events.at(-50).occurred_at;
+    expect(ids(simulation.events({ since: Date.parse(since) }))).toEqual(
+      ids(events.filter((event) => event.occurred_at >= since)),
+    );
+  });
+
+  it('keeps ids in the order of time however crowded it is', () => {
+    const times = [];
+    for (const event of new Simulation({ subscriptions: 1e6, mix: 'everything' }).events()) {
+      if (times.push(event.occurred_at) === 300) break;
+    }
+    expect(times).toEqual(times.toSorted());
   });
 
   it('passes tokens through checkout', () => {

@@ -1,34 +1,17 @@
-import { type Account, type Cursor, type EventCursor, inOrder } from './account.js';
-import { lifecycle, type Step } from './lifecycle.js';
-import { allReports, type Moment, subscriptionReport } from './moment.js';
-import { type Entity, type Envelope, envelope, subscription } from './payloads.js';
+import { type Account, type Cursor, type EventCursor, inOrder, occursSince } from './account.js';
+import { adjustmentChanges } from './changes/adjustment.js';
+import { latest } from './changes/change.js';
+import { customerChanges } from './changes/customer.js';
+import { eventsAt } from './changes/events.js';
+import { transactionChanges } from './changes/transaction.js';
+import { type Customer, customerOf } from './history/customer.js';
+import { History, type SimulationOptions } from './history/history.js';
+import { IDS_PER_TURN, positions } from './history/ids.js';
+import { lastMoment } from './history/moment.js';
+import { type Sale, salesAt, salesReaching } from './history/sale.js';
+import { type Entity, type Envelope, subscription } from './payloads.js';
 import { CATALOG, type Catalog } from './prices.js';
-import { randomFor } from './random.js';
-import { trueRow, type TrueRow } from './truth.js';
-
-interface SimulationOptions {
-  subscriptions: number;
-  /** A whole number below 100,000,000. Simulations with different seeds share no id. */
-  seed?: number;
-  /** How many billing periods each subscription lives through. Each starts with one event. */
-  periods?: number;
-  periodDays?: number;
-  /** When the history ends, in Unix milliseconds. By default ten minutes ago. */
-  endsAt?: number;
-  /**
-   * `subscriptions` makes exactly `subscriptions * periods` events. `everything` adds customers,
-   * addresses, transactions, adjustments, and the twin that shares a microsecond with `created`.
-   */
-  mix?: 'subscriptions' | 'everything';
-  /** The `custom_data.ledger_token` of the subscription with this number, counted from 0. */
-  tokenFor?: (number: number) => string | undefined;
-}
-
-const DAY_MS = 86_400_000;
-const EVENT_IDS_PER_MOMENT = 10;
-const SERIAL_DIGITS = 16;
-/** Paddle stamps an event a little after it changed the entity. */
-const EVENT_LAG_MS = 400;
+import * as truth from './truth.js';
 
 /**
  * A seller's whole history at Paddle. Nothing is stored: the subscriptions take turns, one period
@@ -36,11 +19,13 @@ const EVENT_LAG_MS = 400;
  */
 export class Simulation implements Account {
   readonly subscriptionCount: number;
+  /** `tokenFor` is asked for numbers below this: subscribers first, then any shoppers. */
+  readonly buyerCount: number;
   /** Give these to another process to get the same simulation there. */
   readonly options: Required<SimulationOptions>;
+  private readonly history: History;
 
   constructor(options: SimulationOptions) {
-    this.subscriptionCount = options.subscriptions;
     this.options = {
       seed: 1,
       periods: 6,
@@ -50,99 +35,84 @@ export class Simulation implements Account {
       tokenFor: () => undefined,
       ...options,
     };
+    this.history = new History(this.options);
+    this.subscriptionCount = options.subscriptions;
+    this.buyerCount = options.subscriptions * (this.history.hasEverything ? 2 : 1);
   }
 
   /** Every event, oldest first. */
   *events(cursor: EventCursor = {}): Generator<Envelope> {
-    const turns = this.subscriptionCount * this.options.periods;
-    const since = cursor.since === undefined ? '' : new Date(cursor.since).toISOString();
-    for (const turn of positions(turns, cursor, EVENT_IDS_PER_MOMENT)) {
-      if (this.timeOf(turn, EVENT_LAG_MS) >= since) {
-        yield* inOrder(this.eventsAt(turn), (event) => event.event_id, cursor);
+    for (const turn of this.turns(cursor)) {
+      // A turn is over before the next one's time, so this skips it without making its events.
+      if (this.history.time(turn + 1).ms >= (cursor.since ?? -Infinity)) {
+        const events = eventsAt(this.history, turn).filter((event) => occursSince(event, cursor));
+        yield* inOrder(events, (event) => event.event_id, cursor);
       } else if (cursor.descending) return;
     }
   }
 
-  /** Every subscription as it stands at the end. */
+  /** Every subscription as it stands at the end. The next three lists are of the end too. */
   *subscriptions(cursor: Cursor = {}): Generator<Entity> {
     for (const number of positions(this.subscriptionCount, cursor)) {
       if (this.subscriptionId(number) === cursor.after) continue;
-      yield subscription(this.momentAfter(number, this.life(number)));
+      yield subscription(lastMoment(this.history, number));
     }
   }
 
-  /** What the projection must hold under this catalog, in the order of subscription ids. */
-  *truth(catalog: Catalog = CATALOG): Generator<TrueRow> {
-    for (const number of positions(this.subscriptionCount, {})) {
-      const life = this.life(number);
-      yield trueRow(this.momentAfter(number, life), life, catalog);
+  *transactions(cursor: Cursor = {}): Generator<Entity> {
+    for (const sale of this.sales(cursor)) yield latest(transactionChanges(this.history, sale));
+  }
+
+  *adjustments(cursor: Cursor = {}): Generator<Entity> {
+    for (const turn of this.turns(cursor)) {
+      const made = salesReaching(this.history, turn)
+        .filter((sale) => sale.adjustedAt.turn === turn)
+        .flatMap((sale) => adjustmentChanges(this.history, sale).map(latest));
+      yield* inOrder(made, (entity) => entity.id, cursor);
     }
+  }
+
+  *customers(cursor: Cursor = {}): Generator<Entity> {
+    for (const customer of this.buyers(cursor)) yield latest(customerChanges(customer));
+  }
+
+  /** What `paddle.subscriptions` must hold under this catalog. Every truth is in the order of ids. */
+  *truth(catalog: Catalog = CATALOG): Generator<truth.TrueRow> {
+    for (const number of positions(this.subscriptionCount)) {
+      yield truth.trueRow(lastMoment(this.history, number), catalog);
+    }
+  }
+
+  *transactionTruth(): Generator<truth.TrueTransaction> {
+    for (const sale of this.sales()) if (sale.isBilled) yield truth.trueTransaction(sale);
+  }
+
+  *purchaseTruth(catalog: Catalog = CATALOG): Generator<truth.TruePurchase> {
+    for (const sale of this.sales()) yield* truth.truePurchases(sale, catalog);
+  }
+
+  *customerTruth(): Generator<truth.TrueCustomer> {
+    for (const customer of this.buyers()) yield truth.trueCustomer(customer);
   }
 
   subscriptionId(number: number): string {
-    return this.id('sub', number);
+    return this.history.id('sub', number);
   }
 
-  private eventsAt(turn: number): Envelope[] {
-    const number = turn % this.subscriptionCount;
-    const life = this.life(number, Math.floor(turn / this.subscriptionCount) + 1);
-    const moment = this.momentAfter(number, life);
-    const reports =
-      this.options.mix === 'everything' ? allReports(moment) : [subscriptionReport(moment)];
-    const microseconds = String(turn % 1000).padStart(3, '0');
-    const occurredAt = this.timeOf(turn, EVENT_LAG_MS).replace('Z', `${microseconds}Z`);
-    return reports.map(([eventType, data], index) => {
-      const eventId = this.id('evt', turn * EVENT_IDS_PER_MOMENT + index);
-      return envelope({ eventId, eventType, occurredAt, data });
-    });
+  private turns(cursor: Cursor): Iterable<number> {
+    return positions(this.history.turnCount, cursor, IDS_PER_TURN);
   }
 
-  private life(number: number, count?: number): Step[] {
-    return lifecycle(randomFor(`${this.options.seed}:${number}`), this.options.periods, count);
+  private *sales(cursor: Cursor = {}): Generator<Sale> {
+    for (const turn of this.turns(cursor)) {
+      yield* inOrder(salesAt(this.history, turn), (sale) => sale.id, cursor);
+    }
   }
 
-  private momentAfter(number: number, life: Step[]): Moment {
-    const step = life.at(-1)!;
-    const turn = (life.length - 1) * this.subscriptionCount + number;
-    const periodStart = this.timeOf(turn);
-    const periodEnd = this.timeOf(turn + this.subscriptionCount);
-    // Every tenth subscription is the second one of the customer before.
-    const customerNumber = number % 10 === 9 ? number - 1 : number;
-    const token = this.options.tokenFor(number);
-    return {
-      ...step,
-      id: this.subscriptionId(number),
-      customerId: this.id('ctm', customerNumber),
-      customerNumber,
-      transactionId: this.id('txn', turn),
-      createdAt: this.timeOf(number),
-      updatedAt: periodStart,
-      periodStart,
-      periodEnd,
-      scheduledChange:
-        step.move === 'scheduleCancellation' ? { action: 'cancel', effectiveAt: periodEnd } : null,
-      customData: token === undefined ? null : { ledger_token: token },
-    };
+  private *buyers(cursor: Cursor = {}): Generator<Customer> {
+    for (const number of positions(this.buyerCount, cursor)) {
+      const customer = customerOf(this.history, number);
+      if (customer && customer.id !== cursor.after) yield customer;
+    }
   }
-
-  private timeOf(turn: number, lagMs = 0): string {
-    const { endsAt, periods, periodDays } = this.options;
-    const periodsLeft = periods - (turn + 1) / this.subscriptionCount;
-    return new Date(endsAt - periodsLeft * periodDays * DAY_MS + lagMs).toISOString();
-  }
-
-  /** Has Paddle's 26 characters, and sorts by serial number as Paddle's ids sort by time. */
-  private id(prefix: string, serial: number): string {
-    const seed = String(this.options.seed).padStart(8, '0');
-    return `${prefix}_01${seed}${String(serial).padStart(SERIAL_DIGITS, '0')}`;
-  }
-}
-
-/** Counts through `count` positions, starting at the one that holds the cursor's id. */
-function* positions(count: number, cursor: Cursor, idsEach = 1): Generator<number> {
-  const first = cursor.descending ? count - 1 : 0;
-  let position = cursor.after
-    ? Math.floor(Number(cursor.after.slice(-SERIAL_DIGITS)) / idsEach)
-    : first;
-  for (; position >= 0 && position < count; position += cursor.descending ? -1 : 1) yield position;
 }

@@ -1,6 +1,6 @@
-import type { Status } from './payloads.js';
-import { PRICES } from './prices.js';
-import { choose, type Random } from './random.js';
+import type { Status } from '../payloads.js';
+import { PRICES } from '../prices.js';
+import { choose, type Random } from '../random.js';
 
 export interface Item {
   priceId: string;

@@ -1,0 +1,46 @@
+import type { History } from '../history/history.js';
+import type { Sale } from '../history/sale.js';
+import type { Time } from '../history/time.js';
+import { adjustment, type AdjustmentOptions } from '../payloads.js';
+import type { Change } from './change.js';
+
+const SECONDS_APART = 12;
+const IDS_PER_SALE = 5;
+
+/** The changes of each of a sale's adjustments. */
+export function adjustmentChanges(history: History, sale: Sale): Change[][] {
+  const { adjustedAt } = sale;
+  // A turn may adjust both its own sale and the one that had the same slot a period before.
+  const firstIndex = (sale.slot * 2 + (adjustedAt.turn === sale.at.turn ? 1 : 0)) * IDS_PER_SALE;
+
+  return sale.adjustments.map(({ action, items, status = 'approved', isReviewed }, index) => {
+    const createdAt = adjustedAt.plus(index * SECONDS_APART);
+    const change = (at: Time, events: string[], status: AdjustmentOptions['status']): Change => ({
+      at,
+      events,
+      entity: () =>
+        adjustment({
+          id: history.idInTurn('adj', adjustedAt.turn, firstIndex + index),
+          action,
+          status,
+          type: items ? 'partial' : 'full',
+          items: items ?? sale.lines.map(({ itemId, total }) => ({ itemId, amount: total })),
+          transactionId: sale.id,
+          customerId: sale.customerId,
+          subscriptionId: sale.subscription?.id,
+          currencyCode: sale.currencyCode,
+          reason: action.startsWith('chargeback') ? 'Disputed' : undefined,
+          createdAt: createdAt.text(),
+          updatedAt: at.text(),
+        }),
+    });
+
+    const firstStatus = isReviewed ? 'pending_approval' : 'approved';
+    const created = change(createdAt, ['adjustment.created'], firstStatus);
+    if (status === firstStatus) return [created];
+    // No event says that an adjustment was reversed: only the API shows it.
+    return status === 'reversed'
+      ? [created, change(createdAt.plus(SECONDS_APART), [], status)]
+      : [created, change(createdAt.plus(SECONDS_APART / 2), ['adjustment.updated'], status)];
+  });
+}

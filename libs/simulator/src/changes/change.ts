@@ -1,0 +1,18 @@
+import type { Time } from '../history/time.js';
+import type { Entity } from '../payloads.js';
+
+/** One version of an entity. */
+export interface Change {
+  at: Time;
+  /** The types of the events that report it, which share a microsecond. There may be none. */
+  events: string[];
+  /** Built on demand, since a list needs only the last version. */
+  entity: (eventType?: string) => Entity;
+  /** Its events follow at once, where others may take seconds. */
+  isPrompt?: boolean;
+}
+
+/** The entity as the API lists it. */
+export function latest(changes: readonly Change[]): Entity {
+  return changes.at(-1)!.entity();
+}

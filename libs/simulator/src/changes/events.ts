@@ -1,0 +1,51 @@
+import { customerOf } from '../history/customer.js';
+import type { History } from '../history/history.js';
+import { momentAt } from '../history/moment.js';
+import { salesReaching } from '../history/sale.js';
+import { type Envelope, envelope } from '../payloads.js';
+import { adjustmentChanges } from './adjustment.js';
+import type { Change } from './change.js';
+import { addressChange, customerChanges } from './customer.js';
+import { subscriptionChange } from './subscription.js';
+import { transactionChanges } from './transaction.js';
+
+/** How long after a change Paddle stamps its events, in seconds. */
+const LAG = { least: 0.4, most: 5 };
+
+/**
+ * The events of one turn, oldest first. Each change is reported with a lag of its own, so
+ * `occurred_at` can put two changes in the opposite order to `updated_at`.
+ */
+export function eventsAt(history: History, turn: number): Envelope[] {
+  const microseconds = String(turn % 1000).padStart(3, '0');
+  return changesAt(history, turn)
+    .map((change, index) => {
+      const share = change.isPrompt ? 0 : history.random(`lag:${turn}:${index}`)();
+      // Squared, so that most lags are short.
+      return { change, at: change.at.plus(LAG.least + (LAG.most - LAG.least) * share ** 2) };
+    })
+    .sort((a, b) => a.at.ms - b.at.ms)
+    .flatMap(({ change, at }) =>
+      change.events.map((eventType) => ({
+        eventType,
+        occurredAt: at.text(microseconds),
+        data: change.entity(eventType),
+      })),
+    )
+    .map((event, index) => envelope({ ...event, eventId: history.idInTurn('evt', turn, index) }));
+}
+
+function changesAt(history: History, turn: number): Change[] {
+  const number = history.numberAt(turn);
+  const customers = [number, history.options.subscriptions + number].flatMap(
+    (buyer) => customerOf(history, buyer) ?? [],
+  );
+  return [
+    subscriptionChange(history, momentAt(history, turn)),
+    ...customers.flatMap((customer) => [...customerChanges(customer), addressChange(customer)]),
+    ...salesReaching(history, turn).flatMap((sale) => [
+      ...transactionChanges(history, sale),
+      ...adjustmentChanges(history, sale).flat(),
+    ]),
+  ].filter((change) => change.at.turn === turn);
+}

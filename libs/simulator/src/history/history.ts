@@ -1,0 +1,71 @@
+import { type Random, randomFor } from '../random.js';
+import { idFor, IDS_PER_TURN } from './ids.js';
+import { Time } from './time.js';
+
+export interface SimulationOptions {
+  subscriptions: number;
+  /** A whole number below 100,000,000. Simulations with different seeds share no id. */
+  seed?: number;
+  /** How many billing periods each subscription lives through. Each starts with one change. */
+  periods?: number;
+  periodDays?: number;
+  /**
+   * When the last subscription last changes, in Unix milliseconds. By default ten minutes ago.
+   * Payments and refunds go on for up to two minutes more.
+   */
+  endsAt?: number;
+  /**
+   * `subscriptions` makes exactly `subscriptions * periods` events. `everything` adds customers,
+   * transactions and adjustments, and reports them as untidily as Paddle does.
+   */
+  mix?: 'subscriptions' | 'everything';
+  /**
+   * The `custom_data.ledger_token` of the buyer with this number, counted from 0. The first
+   * `subscriptions` numbers are the subscribers. As many again are shoppers, who never subscribe.
+   */
+  tokenFor?: (number: number) => string | undefined;
+}
+
+/** What every part of one simulation is made from: its options, ids, times and dice. */
+export class History {
+  readonly turnCount: number;
+  readonly hasEverything: boolean;
+
+  constructor(readonly options: Required<SimulationOptions>) {
+    this.turnCount = options.subscriptions * options.periods;
+    this.hasEverything = options.mix === 'everything';
+  }
+
+  random(subject: string | number): Random {
+    return randomFor(`${this.options.seed}:${subject}`);
+  }
+
+  time(turn: number): Time {
+    return new Time(this.options, turn);
+  }
+
+  id(prefix: string, serial: number): string {
+    return idFor(prefix, this.options.seed, serial);
+  }
+
+  idInTurn(prefix: string, turn: number, index: number): string {
+    return this.id(prefix, turn * IDS_PER_TURN + index);
+  }
+
+  /** The number of the subscription whose turn this is. */
+  numberAt(turn: number): number {
+    return turn % this.options.subscriptions;
+  }
+
+  /** This turn and the same subscription's turn before: nothing drags on for longer than that. */
+  turnsReaching(turn: number): number[] {
+    return [turn - this.options.subscriptions, turn].filter((one) => one >= 0);
+  }
+
+  customData(buyer: number): CustomData {
+    const token = this.options.tokenFor(buyer);
+    return token === undefined ? null : { ledger_token: token };
+  }
+}
+
+export type CustomData = { ledger_token: string } | null;

@@ -49,6 +49,6 @@ WHERE o.event_id NOT IN (
   SELECT event_id FROM paddle.events WHERE entity_id = ANY (ARRAY(SELECT entity_id FROM paddle.set_aside)));
 
 ALTER TABLE paddle.flags ADD params jsonb NOT NULL DEFAULT '{}';
-ALTER TABLE paddle.adjustments ADD is_tax_only boolean NOT NULL DEFAULT false;
+
 `;
 }

@@ -1,8 +1,10 @@
 import { Log1798761600001 } from './1-log.js';
 import { Versions1798761600010 } from './10-versions.js';
-import { Attention1798761600011 } from './11-attention.js';
+import { Purchases1798761600011 } from './11-purchases.js';
 import { Status1798761600012 } from './12-status.js';
 import { Restores1798761600013 } from './13-restores.js';
+import { Attention1798761600014 } from './14-attention.js';
+import { Access1798761600015 } from './15-access.js';
 import { SellerRecords1798761600002 } from './2-seller-records.js';
 import { Projection1798761600003 } from './3-projection.js';
 import { Access1798761600004 } from './4-access.js';
@@ -24,7 +26,9 @@ export const MIGRATIONS = [
   Status1798761600008,
   Erasure1798761600009,
   Versions1798761600010,
-  Attention1798761600011,
+  Purchases1798761600011,
   Status1798761600012,
   Restores1798761600013,
+  Attention1798761600014,
+  Access1798761600015,
 ];

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { PlanTerms } from '#domain/catalog/catalog';
 import { isEdited } from '#domain/catalog/catalog-edits';
 import { InvalidInput, messageOf } from '#infra/errors';
-import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
 import {
   ApplyCatalog,
@@ -9,7 +9,10 @@ import {
   type CatalogDocument,
   type CatalogEditInput,
   type CatalogReport,
+  IgnorePrice,
   MapPrice,
+  type Operation,
+  replayedBy,
   ShowCatalog,
   UnmapPrice,
 } from '#projector';
@@ -26,6 +29,8 @@ import { printDiffs } from '../shared/print-diffs.js';
 interface EditOptions extends ConsentOptions {
   force?: boolean;
 }
+
+const IGNORED = '(ignored)';
 
 export function addCatalog(program: Command): void {
   const catalog = program
@@ -49,7 +54,11 @@ export function addCatalog(program: Command): void {
     (paddle_id: string, plan: string, options: EditOptions) =>
       edit(options, (input, caller) => new MapPrice({ paddle_id, plan, ...input }, caller)),
   );
-  editor('unmap <paddle_id>', 'remove a mapping, and replay').action(
+  editor('ignore <paddle_id>', 'say that a price or a product grants nothing, and replay').action(
+    (paddle_id: string, options: EditOptions) =>
+      edit(options, (input, caller) => new IgnorePrice({ paddle_id, ...input }, caller)),
+  );
+  editor('unmap <paddle_id>', 'remove a mapping or an "ignore", and replay').action(
     (paddle_id: string, options: EditOptions) =>
       edit(options, (input, caller) => new UnmapPrice({ paddle_id, ...input }, caller)),
   );
@@ -63,7 +72,7 @@ export function addCatalog(program: Command): void {
 
 async function edit(
   options: EditOptions,
-  make: (input: CatalogEditInput, caller: Caller) => MapPrice | UnmapPrice | ApplyCatalog,
+  make: (input: CatalogEditInput, caller: Caller) => Operation<CatalogReport>,
 ): Promise<void> {
   const input = { ...consentOf(options), force: options.force };
   await reportChange(
@@ -84,23 +93,42 @@ async function readDocument(file: string): Promise<unknown> {
   }
 }
 
-function printCatalog({ plans }: CatalogDocument): void {
-  const rows = Object.entries(plans).flatMap(([plan, { prices, products }]) =>
-    [...prices, ...products].map((id) => [plan, id]),
-  );
-  if (rows.length > 0) printTable(['PLAN', 'PADDLE ID'], rows);
+function printCatalog({ plans, ignore }: CatalogDocument): void {
+  const entries = [...Object.entries(plans), ...(ignore ? [[IGNORED, ignore] as const] : [])];
+  const rows = entries.flatMap(([plan, { prices, products, ...terms }]) => {
+    const [first, ...others] = [...prices, ...products];
+    return [[plan, first, describeTerms(terms)], ...others.map((id) => [plan, id, ''])];
+  });
+  if (rows.length > 0) printTable(['PLAN', 'PADDLE ID', 'TERMS'], rows);
   else print('The catalog is empty. Add to it with "paddle-ledger catalog map PADDLE_ID PLAN".');
 }
 
+function describeTerms({ includes = [], features = {}, stackable }: Partial<PlanTerms>): string {
+  const named = Object.entries(features).map(([name, value]) => `${name}=${value}`);
+  return [
+    includes[0] && `includes ${includes.join(', ')}`,
+    named.join(', '),
+    stackable && 'stackable',
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
 function printReport(result: CatalogReport): void {
-  const { dry_run, edits, plan_edits, subscriptions, shifts, needs_force } = result;
+  const { dry_run, edits, plan_edits, shifts, needs_force } = result;
+  const entry = (plan: string | null, isIgnored: boolean): string =>
+    plan ?? (isIgnored ? IGNORED : '(no plan)');
+  const terms = (of: PlanTerms | null): string =>
+    of ? describeTerms(of) || '(plain)' : '(no such plan)';
   if (!isEdited(result)) print('The catalog already says this.');
-  for (const { plan, from, to } of plan_edits)
-    print(`${plan}: ${JSON.stringify(from ?? {})} -> ${JSON.stringify(to ?? {})}`);
-  for (const { paddle_id, from, to } of edits) {
-    print(`${paddle_id}: ${from ?? '(no plan)'} -> ${to ?? '(no plan)'}`);
+  for (const { paddle_id, from, to, was_ignored, is_ignored } of edits) {
+    print(`${paddle_id}: ${entry(from, was_ignored)} -> ${entry(to, is_ignored)}`);
   }
-  printDiffs(shifts);
-  if (!dry_run) print(`Replayed ${count(subscriptions, 'subscription')}.`);
+  for (const { plan, from, to } of plan_edits)
+    print(`Plan ${plan}: ${terms(from)} -> ${terms(to)}`);
+  // Features are read from the catalog as it stands, so a gain in one is no diff.
+  if (shifts.length > 0 || plan_edits.length === 0) printDiffs(shifts);
+  else print("Nobody's plans change, and nobody gets less of a feature.");
+  if (!dry_run) print(`Replayed ${replayedBy(result)}.`);
   else print(`This was a dry run.${needs_force ? ' The real one needs --force.' : ''}`);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { Explain, type ExplainedSubscription, type Explanation, SUBJECT_KINDS } from '#projector';
+import { sourceIdOf } from '#domain/access/source';
+import { Explain, type ExplainedEntity, type Explanation, SUBJECT_KINDS } from '#projector';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 import { nameOf, printGrants } from '../shared/print-accounts.js';
@@ -7,7 +8,7 @@ import { nameOf, printGrants } from '../shared/print-accounts.js';
 export function addExplain(program: Command): void {
   program
     .command('explain')
-    .description('say why a subscription, customer or account has access or not')
+    .description('say why a subscription, transaction, customer or account has access or not')
     .argument('<id>')
     .option('--at <time>', 'at a past moment')
     .option('--kind <kind>', `if the id could be several: ${SUBJECT_KINDS.join(', ')}`)
@@ -18,22 +19,22 @@ export function addExplain(program: Command): void {
 }
 
 function printExplanation(explanation: Explanation): void {
-  const { id, kind, at, reason, plans, subscriptions, grants } = explanation;
+  const { id, kind, at, reason, plans, subscriptions, transactions, grants } = explanation;
   print(`The ${kind} ${id}, ${at ? `at ${at}` : 'now'}`, reason);
   if (plans.length > 0) print(`Plans: ${plans.join(', ')}`);
-  for (const subscription of subscriptions) {
+  for (const entity of [...subscriptions, ...transactions]) {
     print('');
-    if (kind !== 'subscription') print(subscription.subscription_id, subscription.reason);
-    printSubscription(subscription);
+    if (sourceIdOf(entity) !== id) print(sourceIdOf(entity), entity.reason);
+    printEntity(entity);
   }
   if (grants.length === 0) return;
   print('');
   printGrants(grants);
 }
 
-function printSubscription(subscription: ExplainedSubscription): void {
-  const { customer_id, account_reason, timeline } = subscription;
-  print(`Customer: ${customer_id ?? '-'}. Account: ${nameOf(subscription)}. ${account_reason}`);
+function printEntity(entity: ExplainedEntity): void {
+  const { customer_id, account_reason, timeline } = entity;
+  print(`Customer: ${customer_id ?? '-'}. Account: ${nameOf(entity)}. ${account_reason}`);
   if (timeline.length === 0) return;
   printTable(
     ['OCCURRED', 'EVENT', 'TYPE', 'STATE', 'STATUS', 'PLANS', 'NOTE'],

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { sourceIdOf } from '#domain/access/source';
 import { InvalidInput } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { readText } from '#infra/read-text';
@@ -31,15 +32,18 @@ interface LinkOptions extends ConsentOptions {
 const MAX_ROWS = 50;
 
 export function addLink(program: Command): void {
-  withConsentOptions(program.command('link [subscription_id] [account_id]'))
-    .description('say whose a subscription is, by hand or in bulk')
+  withConsentOptions(program.command('link [id] [account_id]'))
+    .description('say whose a subscription or a transaction is, by hand or in bulk')
     .addOption(
       new Option('--resource <resource>', 'one resource of the account').conflicts([
         'file',
         'fromCustomData',
       ]),
     )
-    .option('--file <csv>', 'with the columns subscription_id, account_id and optionally resource')
+    .option(
+      '--file <csv>',
+      'with the columns subscription_id or customer_id, account_id and optionally resource',
+    )
     .option('--from-custom-data <key>', 'link those with no account by this key of custom_data')
     .option('--resource-key <key>', 'with --from-custom-data, the key of the resource')
     .action(async (id: string | undefined, account: string | undefined, options: LinkOptions) => {
@@ -50,8 +54,8 @@ export function addLink(program: Command): void {
       );
     });
 
-  withConsentOptions(program.command('unlink <subscription_id>'))
-    .description('say that a subscription belongs to no account')
+  withConsentOptions(program.command('unlink <id>'))
+    .description('say that a subscription or a transaction belongs to no account')
     .action(async (subscription_id: string, options: ConsentOptions) => {
       const input = { subscription_id, ...consentOf(options) };
       await reportChange(
@@ -87,16 +91,16 @@ function printLinks({ dry_run, edits, unchanged, new_accounts }: LinkReport): vo
   const rows = [...edits.filter((edit) => edit.from), ...edits.filter((edit) => !edit.from)]
     .slice(0, MAX_ROWS)
     .map((edit) => [
-      edit.subscription_id,
+      sourceIdOf(edit),
       edit.customer_id,
       edit.plans,
       nameOf(edit.from),
       nameOf(edit.to),
     ]);
-  if (rows.length > 0) printTable(['SUBSCRIPTION', 'CUSTOMER', 'PLANS', 'FROM', 'TO'], rows);
+  if (rows.length > 0) printTable(['LINKED', 'CUSTOMER', 'PLANS', 'FROM', 'TO'], rows);
   if (edits.length > MAX_ROWS) print(`And ${edits.length - MAX_ROWS} more. --json lists them all.`);
   const changed = `${dry_run ? 'Would change' : 'Changed'} ${count(edits.length, 'link')}.`;
-  print(unchanged > 0 ? `${changed} Left ${count(unchanged, 'subscription')} alone.` : changed);
+  print(unchanged > 0 ? `${changed} Left ${count(unchanged, 'other')} alone.` : changed);
   const warning = unseenWarning(new_accounts);
   if (warning) print(warning);
 }

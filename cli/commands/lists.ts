@@ -13,11 +13,13 @@ import {
 import { run } from '../shared/context.js';
 import { asList } from '../shared/list-command.js';
 import { print, printTable, report } from '../shared/output.js';
+import { addPayments } from './payments.js';
 
 export function addLists(program: Command): void {
   addAttention(program);
   addEvents(program);
   addSubscriptions(program);
+  addPayments(program);
   addActions(program);
 }
 

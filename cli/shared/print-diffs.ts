@@ -1,6 +1,6 @@
 import type { AccessDiff } from '#domain/access/access-diff';
 import { sourceIdOf } from '#domain/access/source';
-import { count } from '#infra/numbers';
+import { number } from '#infra/numbers';
 import { lossesFirst, noteOn, plansThatGo } from '#projector';
 import { print, printTable } from './output.js';
 
@@ -11,7 +11,7 @@ export function printDiffs(diffs: readonly AccessDiff[]): void {
   if (diffs.length === 0) return print("Nobody's access changes.");
 
   printTable(
-    ['SUBSCRIPTION', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES', 'NOTE'],
+    ['SOURCE', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES', 'NOTE'],
     lossesFirst(diffs)
       .slice(0, MAX_ROWS)
       .map((diff) => [
@@ -25,6 +25,6 @@ export function printDiffs(diffs: readonly AccessDiff[]): void {
       ]),
   );
   if (diffs.length > MAX_ROWS) {
-    print(`And ${count(diffs.length - MAX_ROWS, 'more subscription')}. --json lists them all.`);
+    print(`And ${number(diffs.length - MAX_ROWS)} more. --json lists them all.`);
   }
 }

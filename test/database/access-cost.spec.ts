@@ -7,9 +7,9 @@ const MANY = 3000;
 const subscriptions = (count, holder, isEntitled = 'true') => `
   WITH added AS (
     INSERT INTO paddle.subscriptions (subscription_id, customer_id, account_id, status, is_entitled,
-                                      plans, last_event_id, last_occurred_at)
+                                      quantities, last_event_id, last_occurred_at)
     SELECT concat('sub_', ${holder}, '_', 99999 - n), ${holder}, ${holder}, 'active', ${isEntitled},
-           '{pro}', 'evt_' || n, now()
+           '{"pro": 1}', 'evt_' || n, now()
     FROM generate_series(1, ${count}) AS n RETURNING *
   )
   INSERT INTO paddle.account_plans (subscription_id, plan, account_id, quantity)

@@ -9,29 +9,16 @@ import { Undismiss } from '#projector/features/attention/undismiss.command';
 import { Explain } from '#projector/features/explain/explain.query';
 import { Unlink } from '#projector/features/links/unlink.command';
 import { Reproject } from '#projector/features/replay/reproject.command';
-import { adjustment } from '#simulator/payloads';
 import { paidWith, tokenFor } from '../support/accounts.js';
 import { apply, map, unmap } from '../support/catalog.js';
 import { connect } from '../support/database.js';
-import { event, t, update } from '../support/events.js';
+import { adjusted, payment, recurring, update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 import { waitingFor } from '../support/outages.js';
 import { daysAgo } from '../support/time.js';
 import { causeEveryTrouble } from '../support/troubled-ledger.js';
 
-const adjusted = (at, id, options = {}) =>
-  event(
-    'adjustment.updated',
-    at,
-    adjustment({
-      id,
-      subscriptionId: 'sub_1',
-      transactionId: 'txn_1',
-      updatedAt: t(at),
-      ...options,
-    }),
-  );
 const dismiss = (kind, subject, options = {}) =>
   new Dismiss({ kind, subject, note: 'Seen', ...options }, CALLER);
 const itemsOf = async (ledger, input = {}) => (await ledger.run(new ListAttention(input))).data;
@@ -161,7 +148,7 @@ describe('money going back', () => {
     await ledger.deliver(
       update(1, 'active', { id: 'sub_7' }),
       adjusted(2, 'adj_1', { subscriptionId: null }),
-      event('transaction.completed', 1, { id: 'txn_1', subscription_id: 'sub_7' }),
+      payment(1, [recurring('pri_p')], { subscriptionId: 'sub_7' }),
     );
     expect(await ledger.sql('SELECT subscription_id FROM paddle.attention')).toEqual([
       { subscription_id: 'sub_7' },

@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { awaitRefolds } from '#projector/engine/await-refolds';
 import { Engine } from '#projector/engine/engine';
+import { idsOf } from '#projector/engine/entity-batches';
 import { fills } from '#projector/engine/projection';
 import { refoldBatch } from '#projector/engine/refold-batch';
 import { refoldQueued } from '#projector/engine/refold-queued';
@@ -31,7 +32,8 @@ const PARCEL = {
     flags: [],
   }),
   tables: [fills(PARCELS, (parcel) => [parcel])],
-  touches: (parcels) => parcels.map((parcel) => parcel.order_id),
+  touches: (tx, ids) =>
+    idsOf(tx, 'SELECT order_id AS entity_id FROM paddle.parcels WHERE parcel_id = ANY ($1)', [ids]),
 };
 
 describe('the engine', () => {

@@ -9,7 +9,9 @@ describe('explain', () => {
     const ledger = await openLedger();
     const token = await tokenFor(ledger, 'acme');
     const explain = (at?) => ledger.run(new Explain({ id: 'acme', at }));
-    expect((await explain()).reason).toBe('No access: it has no subscription and no grant.');
+    expect((await explain()).reason).toBe(
+      'No access: it has no subscription, no purchase and no grant.',
+    );
 
     await ledger.deliver(update(1), paidWith(token, 2), paidWith(token, 3, 'paused'));
     await ledger.run(grant('acme', 'beta'));

@@ -1,4 +1,5 @@
 import { ApplyCatalog } from '#projector/features/catalog/apply-catalog.command';
+import { IgnorePrice } from '#projector/features/catalog/ignore-price.command';
 import { MapPrice } from '#projector/features/catalog/map-price.command';
 import { UnmapPrice } from '#projector/features/catalog/unmap-price.command';
 import { CALLER } from './open-ledger.js';
@@ -6,4 +7,6 @@ import { CALLER } from './open-ledger.js';
 export const map = (paddle_id, plan, options = {}) =>
   new MapPrice({ paddle_id, plan, ...options }, CALLER);
 export const unmap = (paddle_id, options = {}) => new UnmapPrice({ paddle_id, ...options }, CALLER);
+export const ignore = (paddle_id, options = {}) =>
+  new IgnorePrice({ paddle_id, ...options }, CALLER);
 export const apply = (document, options = {}) => new ApplyCatalog(document, options, CALLER);

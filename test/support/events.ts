@@ -1,4 +1,4 @@
-import { envelope, subscription } from '#simulator/payloads';
+import { adjustment, envelope, subscription, transaction } from '#simulator/payloads';
 
 let sequence = 0;
 
@@ -26,6 +26,39 @@ export function update(at, status = 'active', options = {}) {
     ...rest,
   });
   return event(type ?? 'subscription.updated', at, { ...entity, ...data }, eventId);
+}
+
+/** A line of a payment. It comes to 3,190 a unit, with tax. */
+export const recurring = (priceId, options = {}) => ({
+  priceId,
+  productId: priceId.replace('pri_', 'pro_'),
+  ...options,
+});
+export const oneTime = (priceId, options = {}) =>
+  recurring(priceId, { isOneTime: true, ...options });
+
+/** A transaction event at second `at`. By default it completes `txn_1`, of `ctm_1`. */
+export function payment(at, items, { status = 'completed', token, ...options } = {}) {
+  const customData = token ? { ledger_token: token } : null;
+  const entity = transaction({
+    id: 'txn_1',
+    status,
+    items,
+    customData,
+    updatedAt: t(at),
+    ...options,
+  });
+  return event(`transaction.${status === 'draft' ? 'created' : status}`, at, entity);
+}
+
+/** An adjustment event at second `at`. By default it refunds all of `txn_1`, of `sub_1`. */
+export function adjusted(at, id, options = {}) {
+  const about = { subscriptionId: 'sub_1', transactionId: 'txn_1' };
+  return event(
+    'adjustment.updated',
+    at,
+    adjustment({ id, ...about, updatedAt: t(at), ...options }),
+  );
 }
 
 export function permutations(list) {

@@ -1,17 +1,22 @@
+import { PLAIN_TERMS } from '#domain/catalog/catalog';
 import { readEnvelope } from '#domain/log/envelope';
 import { Engine } from '#projector/engine/engine';
 import { foldHistory } from '#projector/engine/fold-history';
-import { documentOf, readCatalogDocument } from '#projector/features/catalog/catalog-document';
+import { documentOf } from '#projector/features/catalog/catalog-document';
+import { readCatalogDocument } from '#projector/features/catalog/read-catalog-document';
 import { PROJECTIONS } from '#projector/projections/projections';
 
 /** An engine with no database, for the rules alone. */
 export const RULES = new Engine(null, PROJECTIONS);
 
+/** `mappings` has null for what is ignored. */
 export const catalogOf = (mappings, plans = {}) =>
   readCatalogDocument(
     documentOf({
       mappings: new Map(Object.entries(mappings)),
-      plans: new Map(Object.entries(plans)),
+      plans: new Map(
+        Object.entries(plans).map(([plan, terms]) => [plan, { ...PLAIN_TERMS, ...terms }]),
+      ),
     }),
   );
 
@@ -23,14 +28,18 @@ export const NO_RECORDS = {
 };
 
 /** Reads and folds one entity's payloads, or their JSON, as the engine would. */
-export function foldPayloads(payloads, records = {}) {
+export function foldPayloads(
+  payloads,
+  records = {},
+  context = { adjustments: [], subscriptions: new Map() },
+) {
   const events = payloads.map((payload) => {
     const body = typeof payload === 'string' ? payload : JSON.stringify(payload);
     const envelope = readEnvelope(Buffer.from(body));
     const source = envelope.event_type.endsWith('.snapshot') ? 'snapshot' : 'webhook';
     return { ...envelope, source, facts: RULES.readFacts(envelope.event_type, body) };
   });
-  const history = { events, projection: RULES.kindOf(events) };
+  const history = { events, context, projection: RULES.kindOf(events) };
   const { folded, ignored } = foldHistory(RULES, history, { ...NO_RECORDS, ...records });
   return { state: null, flags: [], ...folded, outcomes: [...(folded?.outcomes ?? []), ...ignored] };
 }

@@ -1,4 +1,13 @@
-const TABLES = ['subscriptions', 'account_plans', 'adjustments', 'flags', 'outcomes'];
+const TABLES = [
+  'subscriptions',
+  'transactions',
+  'purchases',
+  'customers',
+  'account_plans',
+  'adjustments',
+  'flags',
+  'outcomes',
+];
 const VIEWS = [
   'subscription_items',
   'event_states',

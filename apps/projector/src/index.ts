@@ -10,6 +10,7 @@ export * from './features/events/events.module.js';
 export * from './features/explain/explain.module.js';
 export * from './features/grants/grants.module.js';
 export * from './features/links/links.module.js';
+export * from './features/payments/payments.module.js';
 export * from './features/reconciliation/reconciliation.module.js';
 export * from './features/replay/replay.module.js';
 export * from './features/roles/roles.module.js';

@@ -21,6 +21,19 @@ export function asId(value: unknown): string | null {
   return typeof value === 'string' && ID.test(value) ? value : null;
 }
 
+/** A name or an address, up to 1,024 characters of it, without what PostgreSQL cannot hold. */
+export function asText(value: unknown): string | null {
+  return (
+    (typeof value === 'string' && value.slice(0, 1024).replace(/\0|\p{Surrogate}/gu, '\ufffd')) ||
+    null
+  );
+}
+
+/** An amount in its currency's smallest unit. Paddle spells it as text. */
+export function asAmount(value: unknown): number | null {
+  return typeof value === 'string' && /^-?\d{1,15}$/.test(value) ? Number(value) : null;
+}
+
 /** Parsed JSON, or undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

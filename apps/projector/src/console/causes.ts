@@ -32,11 +32,12 @@ export const CAUSES: Record<AttentionKind, Cause> = {
   },
   chargeback: {
     title: 'Chargebacks',
-    advice: 'Access stays until the subscription is canceled at Paddle.',
+    advice: 'A purchase ends by itself. A subscription stays until it is canceled at Paddle.',
   },
   refund: {
     title: 'Refunds',
-    advice: 'Access stays until the subscription is canceled at Paddle.',
+    advice:
+      'The buyer still has access: a subscription until it is canceled at Paddle, and a purchase until all of it has gone back.',
   },
   duplicate_subscription: {
     title: 'Duplicate subscriptions',
@@ -58,7 +59,7 @@ export const CAUSES: Record<AttentionKind, Cause> = {
     remedy: 'reconcile',
   },
   unlinked: {
-    title: 'Unlinked subscriptions',
+    title: 'Unlinked subscriptions and purchases',
     advice: 'Your site cannot tell whose these are.',
     remedy: 'link',
   },
@@ -69,8 +70,8 @@ const returned = ({ type, action, transaction_id }: AttentionCodes['refund']): s
 
 /** What each item says of itself, under its kind's title and advice. */
 export const ITEM_WORDS: Wording<AttentionCodes> = {
-  unmapped_price: ({ waiting, held_plans }) =>
-    `${count(waiting, 'subscription')}${held_plans[0] ? `, with ${held_plans.join(', ')} held,` : ''} waiting`,
+  unmapped_price: ({ waiting, held_plans, transaction_id }) =>
+    `${count(waiting, transaction_id ? 'purchase' : 'subscription')}${held_plans[0] ? `, with ${held_plans.join(', ')} held,` : ''} waiting`,
   failed_event: ({ problem }) => problem,
   link_conflict: ({ event_id }) => `Event ${event_id} carries another checkout token.`,
   invalid_token: ({ event_id }) =>
@@ -83,10 +84,12 @@ export const ITEM_WORDS: Wording<AttentionCodes> = {
     is_invoiced
       ? 'Its invoice is past due, which Paddle never ends by itself.'
       : 'It has been past due for over 45 days.',
-  overdue: ({ cause }) =>
-    cause === 'resume'
-      ? 'It was to resume over a day ago, and is still paused here.'
-      : 'Its period or scheduled change ended over a day ago, with no word since.',
+  overdue: ({ cause, transaction_id }) =>
+    ({
+      period: 'Its period or scheduled change ended over a day ago, with no word since.',
+      resume: 'It was to resume over a day ago, and is still paused here.',
+      payment: `${transaction_id} paid for it over an hour ago, and no event has described it.`,
+    })[cause],
   unlisted: () => 'The last comparison did not find it at Paddle.',
   unlinked: ({ status, customer_id }) =>
     `It is ${status.replace('_', ' ')}, and its customer is ${customer_id}.`,

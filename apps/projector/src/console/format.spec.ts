@@ -1,5 +1,6 @@
 import { expect, it } from '@jest/globals';
-import { ago, money } from './format.js';
+import { money } from '#infra/numbers';
+import { ago } from './format.js';
 
 it.each([
   ['2900', 'USD', '$29.00'],

@@ -25,20 +25,3 @@ export function ago(at: Instant, now = Date.now()): string {
   const unit = SECONDS_IN.find(([, length]) => Math.abs(seconds) >= length);
   return unit ? RELATIVE.format(Math.trunc(seconds / unit[1]), unit[0]) : 'just now';
 }
-
-/** Of Paddle's currencies these have no minor unit. Intl's digits are a matter of display. */
-const WHOLE_CURRENCIES = ['CLP', 'JPY', 'KRW', 'VND'];
-
-/** Paddle gives an amount in its currency's smallest unit. Null if it is no such amount. */
-export function money(amount: string | null, currency: string | null): string | null {
-  if (!amount || !currency || !/^\d{1,15}$/.test(amount) || !/^[A-Z]{3}$/.test(currency))
-    return null;
-  const digits = WHOLE_CURRENCIES.includes(currency) ? 0 : 2;
-  const format = {
-    style: 'currency',
-    currency,
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  } as const;
-  return new Intl.NumberFormat('en', format).format(Number(amount) / 10 ** digits);
-}

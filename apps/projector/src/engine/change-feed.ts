@@ -1,6 +1,6 @@
 import { type AccessDiff, diffsOf } from '#domain/access/access-diff';
 import { type Change, changeOf } from '#domain/access/change';
-import { type AccessSource, sourceIdOf, type Transition } from '#domain/access/source';
+import { type AccessSource, sourceIdOf, sourceKeyOf, type Transition } from '#domain/access/source';
 import type { Instant } from '#domain/instant';
 import type { Sql } from '#infra/database/connection';
 import { LOCKS } from '#infra/database/locks';
@@ -17,6 +17,8 @@ export type ChangeRow = {
 const COLUMNS: Columns<Change> = {
   subscription_id: 'text',
   grant_id: 'text',
+  transaction_id: 'text',
+  price_id: 'text',
   customer_id: 'text',
   account_id: 'text',
   resource: 'text',
@@ -27,19 +29,19 @@ const COLUMNS: Columns<Change> = {
   current_period_end: 'timestamptz',
   previous: 'jsonb',
 };
+const LOCK_FEED = `SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0)`;
 const PAGE_SIZE = 5000;
 
-/**
- * Adds a row for each transition that the site can see. The lock is held until the commit, so that
- * positions become visible in order: do little else after this. It also lifts the `lock_timeout`.
- */
+/** It is held until the commit, so do little else after this. It also lifts the `lock_timeout`. */
+export async function lockFeed(tx: Sql): Promise<void> {
+  await tx.query(LOCK_FEED);
+}
+
+/** Adds a row for each transition that the site can see. By the lock, positions become visible in order. */
 export async function appendChanges(tx: Sql, transitions: readonly Transition[]): Promise<void> {
   const changes = transitions.flatMap((transition) => changeOf(transition) ?? []);
   if (changes.length === 0) return;
-  await tx.query(`
-    SET LOCAL lock_timeout = 0;
-    SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0);
-    NOTIFY paddle_changes`);
+  await tx.query(`${LOCK_FEED}; NOTIFY paddle_changes`);
   const { select, values } = recordset(COLUMNS, changes);
   await tx.query(`INSERT INTO paddle.changes (${Object.keys(COLUMNS).join()}) ${select}`, values);
 }
@@ -71,8 +73,8 @@ export async function diffsSince(
     const rows = await readChanges(sql, after, PAGE_SIZE);
     for (const row of rows) {
       const now = sourceInChange(row);
-      const id = sourceIdOf(now);
-      if (!entityIds.has(id)) continue;
+      const id = sourceKeyOf(now);
+      if (!entityIds.has(sourceIdOf(now))) continue;
       const { before } = transitions.get(id) ?? { before: row.previous };
       transitions.set(id, { before, after: now });
     }
@@ -87,5 +89,7 @@ function sourceInChange(row: ChangeRow): AccessSource {
     ...row,
     subscription_id: row.subscription_id ?? undefined,
     grant_id: row.grant_id ?? undefined,
+    transaction_id: row.transaction_id ?? undefined,
+    price_id: row.price_id ?? undefined,
   };
 }

@@ -2,11 +2,10 @@ import type { Envelope } from '#domain/log/envelope';
 import { dataOf, type Facts, readIds, snapshotTypeOf } from '#domain/log/event';
 import type { Database } from '#infra/database/database';
 import { type DerivedTable, FLAGS } from './derived-table.js';
-import type { Projection } from './projection.js';
+import type { Kinds, Projection } from './projection.js';
 
 /** What every refold works with: the database, and the kinds of entity that are plugged in. */
-export class Engine {
-  /** The version that reads each type. That of any other type is 0. */
+export class Engine implements Kinds {
   readonly versions: Record<string, number> = {};
   private readonly byType = new Map<string, Projection>();
 

@@ -1,8 +1,7 @@
 import type { SellerRecords } from '#domain/access/seller-records';
 import type { Fold, Outcome } from '#domain/log/outcome';
 import { sift } from '#domain/log/sift';
-import type { Engine } from './engine.js';
-import type { History } from './read-histories.js';
+import type { History, Kinds, Surroundings } from './projection.js';
 
 /** One entity, folded. */
 export interface FoldedEntity<Folded extends Fold<unknown> = Fold<unknown>> extends History {
@@ -13,14 +12,22 @@ export interface FoldedEntity<Folded extends Fold<unknown> = Fold<unknown>> exte
 }
 
 /** The one fold behind live projection, replay, reprojection and every preview of them. */
-export function foldHistory(
-  engine: Engine,
-  history: History,
-  records: SellerRecords,
-): FoldedEntity {
+export function foldHistory(engine: Kinds, history: History, records: SellerRecords): FoldedEntity {
   const { projection, events } = history;
   const isFolded = (type: string): boolean =>
     !!projection && engine.projectionOf(type) === projection;
   const { counted, ignored } = sift(events, isFolded, records.environment);
-  return { folded: projection?.fold(counted, records), ignored, ...history };
+  return { folded: projection?.fold(counted, records, history.context), ignored, ...history };
+}
+
+/** Gives each history what its fold needs to know of other entities. */
+export async function addContexts(
+  histories: readonly History[],
+  surroundings: Surroundings,
+): Promise<void> {
+  for (const projection of new Set(histories.map((history) => history.projection))) {
+    const ofKind = histories.filter((history) => history.projection === projection);
+    const contexts = await projection?.contexts?.(ofKind, surroundings);
+    contexts?.forEach((context, index) => (ofKind[index]!.context = context));
+  }
 }

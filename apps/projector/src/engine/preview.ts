@@ -2,7 +2,7 @@ import type { SellerRecords } from '#domain/access/seller-records';
 import type { Transition } from '#domain/access/source';
 import type { Connection } from '#infra/database/connection';
 import type { Engine } from './engine.js';
-import { foldHistory } from './fold-history.js';
+import { addContexts, foldHistory } from './fold-history.js';
 import { readHistories } from './read-histories.js';
 import { readSellerRecords } from './read-seller-records.js';
 import { refold, type Refolded } from './refold.js';
@@ -35,6 +35,7 @@ export async function previewAmendment(
 ): Promise<Transition[]> {
   const histories = await readHistories(engine, tx, entityIds);
   const records = await readSellerRecords(tx, histories);
+  await addContexts(histories, { engine, tx, records });
   const amended = amend(records);
   return histories.flatMap((history) => {
     const [before, after] = [records, amended].map((each) =>

@@ -1,30 +1,8 @@
+import type { Instant } from '#domain/instant';
 import type { Envelope, Source } from '#domain/log/envelope';
-import type { Facts, LedgerEvent } from '#domain/log/event';
-import type { Outcome } from '#domain/log/outcome';
+import type { Facts } from '#domain/log/event';
 import type { Connection } from '#infra/database/connection';
-import type { Engine } from './engine.js';
-import type { Projection } from './projection.js';
-
-/** What `paddle.outcomes` says of an event. */
-export interface StoredOutcome
-  extends Omit<Outcome, 'event'>, Pick<Facts, 'subscription_id' | 'customer_id'> {}
-
-export interface LoggedEvent extends LedgerEvent {
-  /** Null while the event is pending. */
-  stored: StoredOutcome | null;
-  /** `outdated` is another version's, or none. `wrong` is this version's, and unlike the body. */
-  cache: 'current' | 'outdated' | 'wrong';
-}
-
-/** Every logged event of one entity. */
-export interface History {
-  entity_id: string;
-  /** Its kind. Undefined if nothing is derived from any of its events. */
-  projection?: Projection;
-  events: LoggedEvent[];
-  /** The size of their bodies. */
-  bytes: number;
-}
+import type { History, Kinds, LoggedEvent, StoredOutcome } from './projection.js';
 
 type Row = Envelope &
   (StoredOutcome | { state: null }) & {
@@ -55,11 +33,12 @@ const HISTORIES = `
  * `fromLog` trusts nothing but the log, and reads every body again.
  */
 export async function readHistories(
-  engine: Engine,
+  engine: Kinds,
   tx: Connection,
   entityIds: readonly string[],
   fromLog = false,
 ): Promise<History[]> {
+  if (entityIds.length === 0) return [];
   const histories = new Map(
     entityIds.map((entity_id): [string, History] => [
       entity_id,
@@ -76,7 +55,14 @@ export async function readHistories(
   return [...histories.values()];
 }
 
-function eventOf(engine: Engine, row: Row): LoggedEvent {
+/** The part of a history that had occurred by then. */
+export function historyUntil(history: History, until?: Instant | null): History {
+  return until
+    ? { ...history, events: history.events.filter((event) => event.occurred_at <= until) }
+    : history;
+}
+
+function eventOf(engine: Kinds, row: Row): LoggedEvent {
   const { event_id, event_type, entity_id, occurred_at, source, body, cached_facts } = row;
   const facts =
     body === null

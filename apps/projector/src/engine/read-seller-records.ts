@@ -1,13 +1,15 @@
 import type { SellerRecords } from '#domain/access/seller-records';
 import type { Account } from '#domain/access/source';
+import type { PlanTerms } from '#domain/catalog/catalog';
 import type { Environment } from '#domain/log/envelope';
 import type { Sql } from '#infra/database/connection';
-import type { History } from './read-histories.js';
+import type { History } from './projection.js';
 
 interface Row {
   environment: Environment | null;
   has_erasures: boolean;
-  catalog: [string, string][];
+  catalog: [string, string | null][];
+  plans: [string, PlanTerms][];
   tokens: [string, Account][];
   links: [string, Account | null][];
 }
@@ -17,7 +19,10 @@ const RECORDS = `
   SELECT (SELECT environment FROM paddle.installation),
     EXISTS (SELECT FROM paddle.erasures) AS has_erasures,
     (SELECT coalesce(json_agg(json_build_array(paddle_id, plan)), '[]')
-     FROM paddle.catalog WHERE paddle_id = ANY ($1)) AS catalog,
+     FROM (TABLE paddle.catalog UNION ALL SELECT paddle_id, NULL FROM paddle.ignored) entries
+     WHERE paddle_id = ANY ($1)) AS catalog,
+    (SELECT coalesce(json_agg(json_build_array(plan, p)), '[]')
+     FROM paddle.plans p WHERE includes <> '{}') AS plans,
     (SELECT coalesce(json_agg(json_build_array(token, ${ACCOUNT})), '[]')
      FROM paddle.tokens WHERE token = ANY ($2)) AS tokens,
     (SELECT coalesce(json_agg(json_build_array(
@@ -40,7 +45,7 @@ export async function readSellerRecords(
   ]);
   return {
     environment: row?.environment ?? 'production',
-    catalog: { mappings: new Map(row?.catalog), plans: new Map() },
+    catalog: { mappings: new Map(row?.catalog), plans: new Map(row?.plans) },
     tokens: new Map(row?.tokens),
     links: new Map(row?.links),
     hasErasures: row?.has_erasures ?? false,

@@ -1,6 +1,7 @@
-import { entitiesNamedIn, ownerOf, redact } from '#domain/log/redact';
+import { entitiesNamedIn, ownerOf } from '#domain/log/ownership';
+import { redact } from '#domain/log/redact';
 import type { Connection, Sql } from '#infra/database/connection';
-import type { History } from './read-histories.js';
+import type { History } from './projection.js';
 import { recordErasures } from './record-erasures.js';
 
 interface Redaction {

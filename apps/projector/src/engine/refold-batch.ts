@@ -2,7 +2,7 @@ import type { Connection } from '#infra/database/connection';
 import { isOutage } from '#infra/database/faults';
 import { LOCKS } from '#infra/database/locks';
 import { UserError } from '#infra/errors';
-import { appendChanges } from './change-feed.js';
+import { appendChanges, lockFeed } from './change-feed.js';
 import type { Engine } from './engine.js';
 import { enqueue, type Lane } from './queue.js';
 import { refold, type Refolded, sumOf } from './refold.js';
@@ -16,6 +16,8 @@ const LOCK_TIMEOUT = '50ms';
 export interface Batch extends Refolded {
   /** The entities that could not be stored now. */
   setAside: string[];
+  /** The other entities that it queued. */
+  touched: string[];
 }
 
 export interface BatchOptions extends Pick<StoreOptions, 'fromLog'> {
@@ -40,9 +42,10 @@ export async function refoldBatch(
     engine.database.transaction(
       async (tx) => {
         const ids = [...new Set(await pick(tx))];
-        if (ids.length === 0) return { ...sumOf([]), setAside: [] };
+        if (ids.length === 0) return { ...sumOf([]), setAside: [], touched: [] };
         await lockEntities(tx, ids);
-        const batch = await store(engine, tx, ids, options);
+        const stored = await store(engine, tx, ids, options);
+        const batch = { ...stored, touched: await touchedBy(engine, tx, stored) };
         await enqueue(tx, batch.touched, options.lane);
         await options.beforeCommit?.(tx, batch);
         return batch;
@@ -69,12 +72,14 @@ async function lockEntities(tx: Connection, ids: readonly string[]): Promise<voi
   );
 }
 
+type Stored = Omit<Batch, 'touched'>;
+
 async function together(
   engine: Engine,
   tx: Connection,
   ids: readonly string[],
   { fromLog }: BatchOptions,
-): Promise<Batch> {
+): Promise<Stored> {
   const refolded = await refold(engine, tx, ids, { fromLog });
   await takeBack(tx, ids);
   await appendChanges(tx, refolded.transitions);
@@ -86,7 +91,7 @@ async function inParts(
   tx: Connection,
   ids: readonly string[],
   options: BatchOptions,
-): Promise<Batch> {
+): Promise<Stored> {
   try {
     await tx.query('SET CONSTRAINTS ALL IMMEDIATE; SAVEPOINT part');
     const batch = await together(engine, tx, ids, options);
@@ -103,4 +108,22 @@ async function inParts(
   const first = await inParts(engine, tx, ids.slice(0, ids.length >> 1), options);
   const second = await inParts(engine, tx, ids.slice(ids.length >> 1), options);
   return { ...sumOf([first, second]), setAside: [...first.setAside, ...second.setAside] };
+}
+
+/** Under the feed's lock, so that of two batches which each missed the other's rows the later sees both. */
+async function touchedBy(
+  { projections }: Engine,
+  tx: Connection,
+  { changed }: Stored,
+): Promise<string[]> {
+  if (!changed.some(({ projection }) => projection && 'touches' in projection)) return [];
+  await lockFeed(tx);
+  const touched: string[] = [];
+  for (const kind of projections) {
+    const ids = changed
+      .filter(({ projection }) => projection === kind)
+      .map(({ entity_id }) => entity_id);
+    if (ids.length > 0) touched.push(...((await kind.touches?.(tx, ids)) ?? []));
+  }
+  return touched;
 }

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { type AccessDiff, diffsOf } from '#domain/access/access-diff';
+import { sourceIdOf } from '#domain/access/source';
 import { awaitRefolds } from './await-refolds.js';
 import { diffsSince, feedPosition } from './change-feed.js';
 import type { Engine } from './engine.js';
@@ -30,12 +31,12 @@ export async function refoldFromLog(
 ): Promise<RefoldedFromLog> {
   const start = await feedPosition(engine.database);
   const total: RefoldedFromLog = { events: 0, differing: [], diffs: [], setAside: [] };
-  let hasTouched = false;
+  const touched: string[] = [];
   const take = async (ids: string[]): Promise<void> => {
     const batch = isDryRun
       ? { ...(await previewRefold(engine, ids, { fromLog: true })), setAside: [], touched: [] }
       : await refoldBatch(engine, () => ids, { fromLog: true, beforeCommit });
-    hasTouched ||= batch.touched.length > 0;
+    touched.push(...batch.touched);
     total.events += batch.events;
     total.differing.push(...batch.differing);
     total.setAside.push(...batch.setAside);
@@ -43,14 +44,16 @@ export async function refoldFromLog(
     onEvents?.(total.events);
   };
   await pMap(batches, take, { concurrency: CONCURRENCY });
-  if (total.setAside.length === 0 && !hasTouched) return total;
+  if (total.setAside.length + touched.length === 0) return total;
 
-  const left = new Set(await awaitRefolds(engine, total.setAside));
-  const storedLater = total.setAside.filter((id) => !left.has(id));
+  // What is stored later may undo part of what was reported, so the feed has the last word on it.
+  const later = new Set([...total.setAside, ...touched]);
+  const left = new Set(await awaitRefolds(engine, [...later]));
+  const diffs = total.diffs.filter((diff) => !later.has(sourceIdOf(diff)));
   return {
     events: total.events,
-    differing: total.differing.concat(storedLater),
-    diffs: total.diffs.concat(await diffsSince(engine.database, start, new Set(storedLater))),
+    differing: total.differing.concat(total.setAside.filter((id) => !left.has(id))),
+    diffs: diffs.concat(await diffsSince(engine.database, start, later)),
     setAside: [...left],
   };
 }

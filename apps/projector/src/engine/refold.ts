@@ -1,11 +1,12 @@
 import type { Transition } from '#domain/access/source';
 import type { Connection } from '#infra/database/connection';
 import type { Engine } from './engine.js';
-import { type FoldedEntity, foldHistory } from './fold-history.js';
-import { type History, readHistories } from './read-histories.js';
+import { addContexts, type FoldedEntity, foldHistory } from './fold-history.js';
+import type { History } from './projection.js';
+import { readHistories } from './read-histories.js';
 import { readSellerRecords } from './read-seller-records.js';
 import { redactErased } from './redact-erased.js';
-import { statesByKind, storeEntities, type StoreOptions } from './store-entities.js';
+import { storeEntities, type StoreOptions } from './store-entities.js';
 import { isMisstated, needsWriting, outcomeRowOf, writeOutcomes } from './store-outcomes.js';
 
 export interface Refolded {
@@ -15,8 +16,8 @@ export interface Refolded {
   /** Those of them that had pending events. */
   withNews: string[];
   transitions: Transition[];
-  /** The other entities that must now be refolded. */
-  touched: string[];
+  /** The entities whose rows changed, each with its kind. */
+  changed: Pick<History, 'entity_id' | 'projection'>[];
 }
 
 /** A buyer decides how large a row is, so no more than this is in memory at once. */
@@ -37,7 +38,11 @@ export async function refold(
   }
 
   const parts: Refolded[] = [];
-  for (const part of inPartsByBytes(histories)) {
+  const byKind = [...engine.projections, undefined].map((kind) =>
+    histories.filter(({ projection }) => projection === kind),
+  );
+  for (const part of byKind.flatMap((ofKind) => [...inPartsByBytes(ofKind)])) {
+    await addContexts(part, { engine, tx, records });
     const entities = part.map((history) => foldHistory(engine, history, records));
     parts.push(await store(engine, tx, entities, options));
   }
@@ -62,10 +67,6 @@ async function store(
   }
   const { differing, transitions } = await storeEntities(engine, tx, entities, options);
 
-  const touched: string[] = [];
-  for (const [projection, states] of statesByKind(differing)) {
-    touched.push(...((await projection.touches?.(states, tx)) ?? []));
-  }
   const misstated = outcomes.filter(isMisstated).map(({ event }) => event);
   return {
     events: outcomes.length,
@@ -74,7 +75,7 @@ async function store(
       .filter(({ events }) => events.some((event) => !event.stored))
       .map(({ entity_id }) => entity_id),
     transitions,
-    touched,
+    changed: differing.map(({ entity_id, projection }) => ({ entity_id, projection })),
   };
 }
 
@@ -97,6 +98,6 @@ export function sumOf(parts: readonly Refolded[]): Refolded {
     differing: parts.flatMap((part) => part.differing),
     withNews: parts.flatMap((part) => part.withNews),
     transitions: parts.flatMap((part) => part.transitions),
-    touched: parts.flatMap((part) => part.touched),
+    changed: parts.flatMap((part) => part.changed),
   };
 }

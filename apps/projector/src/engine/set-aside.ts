@@ -5,8 +5,9 @@ import { recordset } from '#infra/database/recordset';
 import { messageOf } from '#infra/errors';
 import { FLAGS } from './derived-table.js';
 import type { Engine } from './engine.js';
+import type { History } from './projection.js';
 import { postpone } from './queue.js';
-import { type History, readHistories } from './read-histories.js';
+import { readHistories } from './read-histories.js';
 import { redactErased } from './redact-erased.js';
 import { outcomeRowOf, writeOutcomes } from './store-outcomes.js';
 

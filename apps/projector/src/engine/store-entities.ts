@@ -74,7 +74,7 @@ function rowsOf(
   return filling && (folded?.state ? filling.rowsOf(folded.state) : []);
 }
 
-export function statesByKind(entities: readonly FoldedEntity[]): Map<Projection, object[]> {
+function statesByKind(entities: readonly FoldedEntity[]): Map<Projection, object[]> {
   const states = new Map<Projection, object[]>();
   for (const { projection, folded } of entities) {
     if (!projection || !folded?.state) continue;

@@ -3,7 +3,7 @@ import type { Outcome } from '#domain/log/outcome';
 import type { Sql } from '#infra/database/connection';
 import { type Columns, recordset } from '#infra/database/recordset';
 import type { Engine } from './engine.js';
-import type { LoggedEvent, StoredOutcome } from './read-histories.js';
+import type { LoggedEvent, StoredOutcome } from './projection.js';
 
 /** A row of `paddle.outcomes`. */
 interface OutcomeRow

@@ -4,7 +4,7 @@ import { ActionsModule } from './actions/actions.module.js';
 import { AdminAction } from './actions/admin-action.entity.js';
 import { AttentionModule } from './attention/attention.module.js';
 import { Dismissal } from './attention/dismissal.entity.js';
-import { Mapping, Plan } from './catalog/catalog.entities.js';
+import { Ignored, Mapping, Plan } from './catalog/catalog.entities.js';
 import { CatalogModule } from './catalog/catalog.module.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ErasureModule } from './erasure/erasure.module.js';
@@ -14,6 +14,7 @@ import { GrantRecord } from './grants/grant.entity.js';
 import { GrantsModule } from './grants/grants.module.js';
 import { LinkRecord } from './links/link.entity.js';
 import { LinksModule } from './links/links.module.js';
+import { PaymentsModule } from './payments/payments.module.js';
 import { Check } from './reconciliation/check.entity.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
 import { ReplayModule } from './replay/replay.module.js';
@@ -37,6 +38,7 @@ import { UpgradeModule } from './upgrade/upgrade.module.js';
     ExplainModule,
     GrantsModule,
     LinksModule,
+    PaymentsModule,
     ReconciliationModule,
     ReplayModule,
     RolesModule,
@@ -50,4 +52,13 @@ import { UpgradeModule } from './upgrade/upgrade.module.js';
 export class FeaturesModule {}
 
 /** What the seller and the admins record. TypeORM must know them before it connects. */
-export const ENTITIES = [AdminAction, Check, Dismissal, GrantRecord, LinkRecord, Mapping, Plan];
+export const ENTITIES = [
+  AdminAction,
+  Check,
+  Dismissal,
+  GrantRecord,
+  Ignored,
+  LinkRecord,
+  Mapping,
+  Plan,
+];

@@ -1,5 +1,6 @@
 import type { AccessDiff, FormerHolder } from '#domain/access/access-diff';
 import { lossOf } from '#domain/access/fingerprint';
+import type { Taken } from '#domain/access/guard';
 import {
   type Holder,
   isDecrease,
@@ -21,6 +22,8 @@ export const QUANTITY_CHANGES = Is.listOf(
 export const ACCESS_DIFF_FIELDS = {
   subscription_id: Is.optional(Is.text),
   grant_id: Is.optional(Is.text),
+  transaction_id: Is.optional(Is.text),
+  price_id: Is.optional(Is.text),
   ...HOLDER,
   moved_from: Is.orNull(Is.record<FormerHolder>({ ...HOLDER, quantities: COUNTS })),
   access: Is.oneOf(['gained', 'lost', 'same']),
@@ -46,20 +49,25 @@ export function plansThatGo(way: 'up' | 'down', changes: readonly QuantityChange
 }
 
 /** What the plans gained and lost leave unsaid. */
-export function noteOn(
-  diff: AccessDiff & { taken?: QuantityChange[]; is_paused?: boolean },
-): string {
-  const { moved_from, taken = [], quantities, is_paused } = diff;
+export function noteOn(diff: AccessDiff & Partial<Taken> & { is_paused?: boolean }): string {
+  const { moved_from, taken = [], taken_features = [], quantities, is_paused } = diff;
   if (moved_from) {
     const plans = plansThatGo('down', quantityChanges(moved_from.quantities, {})).join(', ');
     return `Moves from ${nameOf(moved_from, diff)} to ${nameOf(diff, moved_from)}${plans && `, with ${plans}`}`;
   }
   const unseen = taken.filter(({ plan }) => !quantities.some((change) => change.plan === plan));
-  if (unseen.length === 0) return '';
-  const plans = plansThatGo('down', unseen).join(', ');
-  return is_paused
-    ? `Is paused, and would resume without ${plans}`
-    : `Keeps ${plans} only as a held plan`;
+  const [plans, features] = [
+    plansThatGo('down', unseen),
+    taken_features.map((name) => `feature ${name}`),
+  ];
+  if (is_paused)
+    return `Is paused, and would resume without ${[...plans, ...features].join(', ') || 'access'}`;
+  return [
+    plans[0] && `Keeps ${plans.join(', ')} only as a held plan`,
+    features[0] && `Gets less of ${features.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join('. ');
 }
 
 function nameOf({ customer_id, account_id, resource }: Holder, other: Holder): string {

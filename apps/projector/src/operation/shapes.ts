@@ -23,6 +23,8 @@ export const Is = {
   flag: shape<boolean>({ type: 'boolean' }),
   whole: shape<number>({ type: 'integer', format: 'int64' }),
   object: shape<object>({ type: 'object', additionalProperties: true }),
+  number: shape<number>({ type: 'number' }),
+  either: <A, B>(a: Shape<A>, b: Shape<B>): Shape<A | B> => shape({ oneOf: [a.schema, b.schema] }),
   anything: shape<unknown>({}),
   oneOf: <T extends string>(values: readonly T[]): Shape<T> =>
     shape({ type: 'string', enum: [...values] }),
@@ -47,6 +49,11 @@ export const Is = {
 export function Field<T>(of: Shape<T>) {
   return <Name extends string>(target: { [Key in Name]?: T } & object, name: Name): void =>
     Reflect.defineMetadata(FIELDS, { ...fieldsOf(target), [name]: of }, target);
+}
+
+/** The names of a response class's fields, for a query that fills it. */
+export function fieldNamesOf(type: Class): string {
+  return Object.keys(fieldsOf(type.prototype as object)).join(', ');
 }
 
 function fieldsOf(prototype: object): Fields {

@@ -1,9 +1,17 @@
-import { type AccessSource, type Account, sourceIdOf } from '#domain/access/source';
+import {
+  type AccessSource,
+  type Account,
+  accountOf,
+  sourceIdOf,
+  type Transition,
+  transitionsOf,
+} from '#domain/access/source';
+import type { Quantities } from '#domain/catalog/catalog';
 import type { DerivedTable } from '../engine/derived-table.js';
 
 /** A row of `paddle.account_plans`: one plan that a paid source gives an account. */
 export interface AccountPlan extends Account {
-  /** The entity that gives it. */
+  /** The entity that gives it, which may be a transaction too. */
   subscription_id: string;
   /** Empty for a source that is entitled and has no plan. */
   plan: string;
@@ -24,50 +32,67 @@ export const ACCOUNT_PLANS: DerivedTable<AccountPlan> = {
   recall: ['subscription_id', 'plan', 'account_id', 'resource', 'quantity'],
 };
 
-export function accountPlansOf(source: AccessSource | null): AccountPlan[] {
-  if (!source?.is_entitled || source.account_id === null) return [];
-  const { account_id, resource } = source;
-  const plans = Object.entries(source.quantities);
+/** The rows that one entity's sources give. They all have one holder. */
+export function accountPlansOf(sources: readonly AccessSource[]): AccountPlan[] {
+  const giving = sources.filter((source) => source.is_entitled);
+  const account = giving[0] && accountOf(giving[0]);
+  if (!account) return [];
+  const plans = Object.entries(sumOfQuantities(giving));
   if (plans.length === 0) plans.push(['', 0]);
-  const subscription_id = sourceIdOf(source);
-  return plans.map(([plan, quantity]) => ({
-    subscription_id,
-    plan,
-    account_id,
-    resource,
-    quantity,
-  }));
+  const subscription_id = sourceIdOf(giving[0]!);
+  return plans.map(([plan, quantity]) => ({ subscription_id, plan, quantity, ...account }));
 }
 
 /**
- * What each account reads of a source in these rows, if they do not follow from the source's own.
- * That takes an edit by hand, and then the site's two ways of asking give different answers.
+ * The transitions of one entity's sources. If its rows here do not follow from its own, which takes
+ * an edit by hand, the site's two ways of asking differ, and each account's reading is added.
  */
-export function divergentReadings(
+export function readingsOf(
+  before: readonly AccessSource[],
   rows: readonly AccountPlan[],
-  own: AccessSource | null,
-  wanted: AccessSource | null,
-): AccessSource[] {
-  const lineOf = (row: AccountPlan): string =>
-    JSON.stringify([row.account_id, row.resource, row.plan, row.quantity]);
-  const linesOf = (all: readonly AccountPlan[]): string => all.map(lineOf).sort().join();
-  if (linesOf(rows) === linesOf(accountPlansOf(own))) return [];
+  after: readonly AccessSource[],
+): Transition[] {
+  const transitions = transitionsOf(before, after);
+  if (linesOf(rows) === linesOf(accountPlansOf(before))) return transitions;
 
-  const base = wanted ??
-    own ?? {
+  const known = after[0] ??
+    before[0] ?? {
       subscription_id: rows[0]?.subscription_id,
       account_id: null,
       resource: null,
       current_period_end: null,
     };
-  if (rows.length === 0)
-    return base.account_id === null ? [] : [{ ...base, is_entitled: false, quantities: {} }];
-  const holders = new Map(rows.map((row) => [JSON.stringify([row.account_id, row.resource]), row]));
-  return [...holders.values()].map(({ account_id, resource }) => {
+  const is_entitled = after.some((source) => source.is_entitled);
+  const due = { ...known, is_entitled, quantities: sumOfQuantities(after) };
+  const accounts = new Map(
+    rows.map((row) => [JSON.stringify([row.account_id, row.resource]), row]),
+  );
+  const readings = [...accounts.values()].map(({ account_id, resource }): AccessSource => {
     const theirs = rows.filter(
       (row) => row.account_id === account_id && row.resource === resource && row.plan,
     );
     const quantities = Object.fromEntries(theirs.map(({ plan, quantity }) => [plan, quantity]));
-    return { ...base, account_id, resource, is_entitled: true, quantities };
+    return { ...due, account_id, resource, is_entitled: true, quantities };
   });
+  if (rows.length === 0 && due.account_id !== null)
+    readings.push({ ...due, is_entitled: false, quantities: {} });
+  return [
+    ...transitions,
+    ...readings.map((reading) => ({ before: reading, after: after[0] ? due : null })),
+  ];
+}
+
+function sumOfQuantities(sources: readonly AccessSource[]): Quantities {
+  const sums = new Map<string, number>();
+  for (const [plan, quantity] of sources.flatMap((source) => Object.entries(source.quantities))) {
+    sums.set(plan, (sums.get(plan) ?? 0) + quantity);
+  }
+  return Object.fromEntries(sums);
+}
+
+function linesOf(rows: readonly AccountPlan[]): string {
+  return rows
+    .map((row) => JSON.stringify([row.account_id, row.resource, row.plan, row.quantity]))
+    .sort()
+    .join();
 }

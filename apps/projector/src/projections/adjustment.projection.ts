@@ -1,10 +1,22 @@
-import { type Adjustment, foldAdjustment } from '#domain/adjustment/fold-adjustment';
+import {
+  type Adjustment,
+  foldAdjustment,
+  isTaxOnly,
+  isWhole,
+} from '#domain/adjustment/fold-adjustment';
 import { type AdjustmentFacts, readAdjustment } from '#domain/adjustment/read-adjustment';
 import type { Fold } from '#domain/log/outcome';
-import type { DerivedTable } from '../engine/derived-table.js';
+import { type DerivedTable, selectRows } from '../engine/derived-table.js';
 import { fills, type Projection } from '../engine/projection.js';
 
-const ADJUSTMENTS: DerivedTable<Adjustment> = {
+interface AdjustmentRow extends Omit<Adjustment, 'items' | 'amount'> {
+  amount: string | null;
+  is_tax_only: boolean;
+  /** The lines that it returns more than tax of. Null for all of them, or if it does not say. */
+  line_ids: string[] | null;
+}
+
+const ADJUSTMENTS: DerivedTable<AdjustmentRow> = {
   name: 'adjustments',
   key: ['adjustment_id'],
   columns: {
@@ -19,6 +31,7 @@ const ADJUSTMENTS: DerivedTable<Adjustment> = {
     currency_code: 'text',
     first_occurred_at: 'timestamptz',
     is_tax_only: 'boolean',
+    line_ids: 'text[]',
   },
 };
 
@@ -28,6 +41,21 @@ export const ADJUSTMENT: Projection<AdjustmentFacts, Fold<Adjustment>> = {
   eventTypes: ['adjustment.created', 'adjustment.updated'],
   read: readAdjustment,
   fold: foldAdjustment,
-  tables: [fills(ADJUSTMENTS, (adjustment) => [adjustment])],
-  touches: (adjustments) => adjustments.flatMap(({ transaction_id }) => transaction_id ?? []),
+  tables: [fills(ADJUSTMENTS, (adjustment) => [rowOf(adjustment)])],
+  async touches(tx, ids) {
+    const rows = await selectRows(tx, ADJUSTMENTS, ['transaction_id'], ids);
+    return rows.flatMap((row) => row.transaction_id ?? []);
+  },
 };
+
+function rowOf(adjustment: Adjustment): AdjustmentRow {
+  const lineIds = adjustment.items.flatMap(({ type, line_id }) =>
+    type === 'tax' ? [] : (line_id ?? []),
+  );
+  return {
+    ...adjustment,
+    amount: adjustment.amount?.toString() ?? null,
+    is_tax_only: isTaxOnly(adjustment),
+    line_ids: isWhole(adjustment) || lineIds.length === 0 ? null : lineIds,
+  };
+}

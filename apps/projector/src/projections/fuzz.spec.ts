@@ -55,7 +55,11 @@ describe('a body', () => {
       customer_id: 'ctm_1',
       updated_at: AT,
       current_billing_period: { starts_at: AT, ends_at: AT },
-      items: [{ quantity: 1, price: { id: 'pri_1', product_id: 'pro_1' } }],
+      name: 'Ada',
+      items: [{ quantity: 1, price: { id: 'pri_1', product_id: 'pro_1', billing_cycle: null } }],
+      details: {
+        line_items: [{ id: 'txnitm_1', price_id: 'pri_1', quantity: 1, totals: { total: '12' } }],
+      },
       custom_data: { ledger_token: 'plt_1', n: 1 },
     },
   };
@@ -80,17 +84,25 @@ describe('a body', () => {
   });
 
   it('gives facts that PostgreSQL can hold, redacted or not, whatever its type', () => {
-    const types = fc.constantFrom('subscription.updated', 'adjustment.created', 'customer.created');
+    const types = fc.constantFrom(
+      'subscription.updated',
+      'adjustment.created',
+      'customer.created',
+      'transaction.paid',
+    );
     const storable = (_, value) => {
       if (typeof value === 'string') expect(value).not.toMatch(/\0|\p{Surrogate}/u);
       if (typeof value === 'number') expect(Number.isFinite(value)).toBe(true);
       return value;
     };
     always(bodies, types, (body, type) => {
-      const facts = RULES.readFacts(type, body.toString());
+      const text = body
+        .toString()
+        .replace('"active"', type === 'transaction.paid' ? '"paid"' : '$&');
+      const facts = RULES.readFacts(type, text);
       JSON.stringify(facts, storable);
       JSON.parse(facts.details?.custom_data ?? '0', storable);
-      const redacted = RULES.readFacts(type, redact(body.toString()));
+      const redacted = RULES.readFacts(type, redact(text));
       expect(Boolean(redacted.problem)).toBe(Boolean(facts.problem));
     });
   });

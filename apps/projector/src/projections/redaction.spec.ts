@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { entitiesNamedIn, redact } from '#domain/log/redact';
+import { entitiesNamedIn } from '#domain/log/ownership';
+import { redact } from '#domain/log/redact';
 import { catalogOf, foldPayloads } from '../../../../test/support/fold.js';
 
 const PERSONAL = /jane/i;
@@ -25,16 +26,44 @@ const moment = fc.nat(5).map((second) => `2026-01-01T00:00:0${second}.5Z`);
 const time = mostly(moment);
 const EMAIL = 'jane@example.com';
 
+const totals = object({ total: oneOf('1200', '600') });
+const cycle = object({ interval: oneOf('month'), frequency: oneOf(1, 3) });
+const [priceId, lineId] = [oneOf('pri_a', 'pri_b'), oneOf('txnitm_1', 'txnitm_2')];
+
 const data = object({
   id: oneOf('sub_1'),
   customer_id: oneOf('ctm_1', 'ctm_2'),
   subscription_id: oneOf('sub_1'),
   transaction_id: oneOf('txn_1'),
-  status: oneOf('active', 'trialing', 'past_due', 'paused', 'canceled', 'approved', EMAIL),
+  status: oneOf(
+    'active',
+    'trialing',
+    'past_due',
+    'paused',
+    'canceled',
+    'approved',
+    'paid',
+    'completed',
+    EMAIL,
+  ),
   action: oneOf('refund', 'chargeback'),
   collection_mode: oneOf('automatic'),
   currency_code: oneOf('USD'),
-  totals: object({ total: oneOf('1200') }),
+  type: oneOf('full', 'partial'),
+  totals,
+  details: object({
+    totals,
+    line_items: mostly(
+      fc.array(object({ id: lineId, price_id: priceId, quantity: oneOf(1, 2), totals }), {
+        maxLength: 2,
+      }),
+    ),
+  }),
+  reason: fc.constant('Jane moved away'),
+  email: fc.constant(EMAIL),
+  billed_at: time,
+  started_at: time,
+  billing_cycle: cycle,
   updated_at: time,
   next_billed_at: time,
   paused_at: time,
@@ -47,7 +76,16 @@ const data = object({
         quantity: oneOf(1, 3, 1e30),
         recurring: oneOf(true, false),
         type: oneOf('tax', 'full'),
-        price: object({ id: oneOf('pri_a', 'pri_b'), product_id: oneOf('pro_b', undefined) }),
+        item_id: lineId,
+        totals,
+        trial_dates: object({ starts_at: time, ends_at: time }),
+        price: object({
+          id: priceId,
+          product_id: oneOf('pro_b', undefined),
+          type: oneOf('custom'),
+          billing_cycle: fc.oneof(cycle, fc.constant(null)),
+          unit_price: object({ amount: oneOf('900'), currency_code: oneOf('EUR') }),
+        }),
         product: object({ id: oneOf('pro_b', 'pro_c') }),
       }),
       { minLength: 1, maxLength: 2 },
@@ -56,7 +94,12 @@ const data = object({
   custom_data: object({ ledger_token: oneOf(ADA, BOB, UNISSUED, EMAIL, undefined) }),
 });
 
-const TYPES = ['subscription.updated', 'subscription.snapshot', 'adjustment.updated', 'customer.x'];
+const FAMILIES = ['subscription.', 'adjustment.', 'transaction.', 'customer.'];
+const TYPES = [
+  ...FAMILIES.map((family) => `${family}updated`),
+  'subscription.snapshot',
+  'address.x',
+];
 const histories = fc
   .array(fc.record({ event_type: fc.constantFrom(...TYPES), occurred_at: moment, data }), {
     size: 'medium',
@@ -64,12 +107,16 @@ const histories = fc
   })
   .map((events) => events.map((event, n) => JSON.stringify({ event_id: `evt_${n}`, ...event })));
 
-/** All that the fold gives, but for custom_data and the texts that quote a body. */
+const NAMES = ['custom_data', 'token', 'name', 'email', 'price_name', 'product_name'];
+
+/** All that the fold gives, but for custom_data, names and the texts that quote a body. */
 function meaningOf(bodies) {
   const { state, outcomes, flags } = foldPayloads(bodies, records);
-  const status = state?.adjustment_id ? state.status === 'approved' : state?.status;
+  // Where any word will do, one that could be personal is replaced.
+  const kept = (key, value) =>
+    NAMES.includes(key) ? undefined : value === EMAIL ? 'erased' : value;
   return {
-    state: state && { ...state, status, custom_data: undefined, token: undefined },
+    state: JSON.parse(JSON.stringify(state, kept)),
     flags: flags.map(({ kind, subject, since }) => [kind, subject, since]),
     states: outcomes.map(({ event, state }) => [
       event.event_id,
@@ -85,7 +132,8 @@ const always = (holds) => fc.assert(fc.property(histories, holds), { seed: 6, nu
 describe('a redacted body', () => {
   it('folds to the same access, account, flags and states', () => {
     always((bodies) => {
-      for (const some of [bodies, bodies.filter((body) => body.includes('"adjustment.'))]) {
+      for (const family of ['', ...FAMILIES]) {
+        const some = bodies.filter((body) => body.includes(`"event_type":"${family}`));
         expect(meaningOf(some.map(redact))).toEqual(meaningOf(some));
       }
     });
@@ -101,6 +149,17 @@ describe('a redacted body', () => {
       expect(redacted.map(entitiesNamedIn)).toEqual(bodies.map(entitiesNamedIn));
       expect(redacted.map(redact)).toEqual(redacted);
     });
+  });
+
+  it("keeps the name of a price in the seller's catalog, but not that of a custom one", () => {
+    const items = ['standard', 'custom'].map((type) => ({
+      price: { type, name: type },
+      product: { type, name: type },
+    }));
+    expect(redact(JSON.stringify({ data: { items } })).match(/"name":"\w+"/g)).toEqual([
+      '"name":"standard"',
+      '"name":"standard"',
+    ]);
   });
 
   it('keeps ids, times, amounts and the checkout token', () => {

@@ -16,7 +16,8 @@ import {
 import type { DerivedTable } from '../engine/derived-table.js';
 import { fills, type Projection } from '../engine/projection.js';
 import { readBodies } from '../engine/read-histories.js';
-import { ACCOUNT_PLANS, accountPlansOf, divergentReadings } from './account-plans.js';
+import { ACCOUNT_PLANS, accountPlansOf, readingsOf } from './account-plans.js';
+import { strayCharges } from './charges.js';
 
 export const SUBSCRIPTIONS: DerivedTable<Subscription, keyof SubscriptionAccess> = {
   name: 'subscriptions',
@@ -46,6 +47,12 @@ export const SUBSCRIPTIONS: DerivedTable<Subscription, keyof SubscriptionAccess>
     last_event_id: 'text',
     last_occurred_at: 'timestamptz',
     past_due_since: 'timestamptz',
+    is_ignored: 'boolean',
+    started_at: 'timestamptz',
+    trial_ends_at: 'timestamptz',
+    currency_code: 'text',
+    billing_interval: 'text',
+    billing_frequency: 'integer',
   },
   recall: ACCESS_COLUMNS,
 };
@@ -89,14 +96,14 @@ export const SUBSCRIPTION: Projection<SubscriptionFacts, SubscriptionFold> = {
 
   tables: [
     fills(SUBSCRIPTIONS, (subscription) => [subscription]),
-    fills(ACCOUNT_PLANS, (subscription) => accountPlansOf(subscriptionSource(subscription))),
+    fills(ACCOUNT_PLANS, (subscription) => accountPlansOf([subscriptionSource(subscription)])),
   ],
-  transitions(stored, wanted) {
-    const [before = null] = stored(SUBSCRIPTIONS).map(subscriptionSource);
-    const [after = null] = wanted(SUBSCRIPTIONS).map(subscriptionSource);
-    return [before, ...divergentReadings(stored(ACCOUNT_PLANS), before, after)]
-      .filter((reading) => reading ?? after)
-      .map((reading) => ({ before: reading, after }));
-  },
+  transitions: (stored, wanted) =>
+    readingsOf(
+      stored(SUBSCRIPTIONS).map(subscriptionSource),
+      stored(ACCOUNT_PLANS),
+      wanted(SUBSCRIPTIONS).map(subscriptionSource),
+    ),
   stakes: subscriptionStakes,
+  touches: (tx, ids) => strayCharges(tx, 'subscription_id', ids),
 };

@@ -1,9 +1,9 @@
+import type { Quantities } from '../catalog/catalog.js';
 import {
   type Holder,
   holderOf,
   isDecrease,
   isSameHolder,
-  type Quantities,
   type QuantityChange,
   quantityChanges,
   type SourceId,
@@ -41,6 +41,8 @@ export function diffOf({ before, after }: Transition): AccessDiff | null {
   return {
     subscription_id: known.subscription_id,
     grant_id: known.grant_id,
+    transaction_id: known.transaction_id,
+    price_id: known.price_id,
     ...holderOf(known),
     moved_from:
       before?.is_entitled && !isSameHolder(before, known)

@@ -1,18 +1,25 @@
 import { createHash } from 'node:crypto';
 import { type AccessDiff, loses } from './access-diff.js';
-import { holderOf, isDecrease, quantityChanges, sourceIdOf } from './source.js';
+import type { Taken } from './guard.js';
+import { holderOf, isDecrease, quantityChanges, sourceKeyOf } from './source.js';
 
 /** A diff of a catalog change also says what the guard counts as taken. */
-type Judged = AccessDiff & { taken?: readonly object[] };
+type Judged = AccessDiff & Partial<Taken>;
 
 /** Who loses what by this diff, as one line, or null if nobody does. Who gains is no part of it. */
 export function lossOf(diff: Judged): string | null {
-  const { moved_from, access, quantities, taken = [] } = diff;
-  if (!loses(diff) && taken.length === 0) return null;
+  const { moved_from, access, quantities, needs_force, taken = [], taken_features = [] } = diff;
+  if (!loses(diff) && !needs_force) return null;
   const lost = moved_from
     ? quantityChanges(moved_from.quantities, {})
     : [access === 'lost', quantities.filter(isDecrease)];
-  return JSON.stringify([sourceIdOf(diff), holderOf(moved_from ?? diff), lost, taken]);
+  return JSON.stringify([
+    sourceKeyOf(diff),
+    holderOf(moved_from ?? diff),
+    lost,
+    taken,
+    taken_features,
+  ]);
 }
 
 /** Stands for exactly these losses, so that an admin can consent to what they saw and to no more. */

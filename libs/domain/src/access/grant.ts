@@ -1,5 +1,8 @@
+import type { Catalog } from '../catalog/catalog.js';
+import { withIncluded } from '../catalog/plans.js';
 import type { Instant } from '../instant.js';
-import type { AccessSource, Account, Transition } from './source.js';
+import type { Stake } from './guard.js';
+import type { Account, Transition } from './source.js';
 
 /** Access given by hand. */
 export interface GrantTerms extends Account {
@@ -9,22 +12,27 @@ export interface GrantTerms extends Account {
   ends_at: Instant;
 }
 
-export function grantStarted(grant: GrantTerms): Transition {
-  return { before: null, after: grantSource(grant, true) };
+export function grantStarted(grant: GrantTerms, catalog: Catalog): Transition {
+  return { before: null, after: grantStake(grant, catalog).source };
 }
 
-export function grantEnded(grant: GrantTerms): Transition {
-  return { before: grantSource(grant, true), after: grantSource(grant, false) };
+export function grantEnded(grant: GrantTerms, catalog: Catalog): Transition {
+  const before = grantStake(grant, catalog).source;
+  return { before, after: { ...before, is_entitled: false, quantities: {} } };
 }
 
-export function grantSource(grant: GrantTerms, isRunning: boolean): AccessSource {
+/** A grant while it runs. */
+export function grantStake(grant: GrantTerms, catalog: Catalog): Stake {
   const { grant_id, account_id, resource, plan, quantity, ends_at } = grant;
-  return {
+  const own = { [plan]: quantity };
+  const quantities = withIncluded(own, catalog);
+  const source = {
     grant_id,
     account_id,
     resource,
-    is_entitled: isRunning,
-    quantities: isRunning ? { [plan]: quantity } : {},
+    is_entitled: true,
+    quantities,
     current_period_end: ends_at,
   };
+  return { source, hasAccess: true, own };
 }

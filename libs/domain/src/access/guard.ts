@@ -1,33 +1,54 @@
-import {
-  type AccessSource,
-  isDecrease,
-  type Quantities,
-  type QuantityChange,
-  quantityChanges,
-} from './source.js';
+import type { Catalog, Quantities } from '../catalog/catalog.js';
+import { featuresLost, withIncluded } from '../catalog/plans.js';
+import { type AccessSource, isDecrease, type QuantityChange, quantityChanges } from './source.js';
 
 /** What a source stands to lose by a catalog change. A paused subscription has a stake too. */
 export interface Stake {
   source: AccessSource;
-  /** The plans that its own prices give. */
+  /** Whether it gives access, or would once resumed. */
+  hasAccess: boolean;
+  /** The plans that its own prices give, and those that it holds, without what they include. */
   own: Quantities;
-  held: Quantities;
+  held?: Quantities;
   /** Its unmapped prices, each with the plans that it holds. */
-  holders: ReadonlyMap<string, readonly string[]>;
+  holders?: ReadonlyMap<string, readonly string[]>;
 }
 
+/** What a catalog change takes from one source. The site may not see it yet, or only as a hold. */
+export interface Taken {
+  needs_force: boolean;
+  taken: QuantityChange[];
+  taken_features: string[];
+}
+
+export const NOTHING_TAKEN: Taken = { needs_force: false, taken: [], taken_features: [] };
+
 /**
- * What a catalog change takes, and so needs force for. A plan that stays only as a held one counts,
- * or a second change could end it unforced. A hold may end because its price has been mapped, as
- * long as some plan is left.
+ * A plan that stays only as a held one counts as taken, or a second change could end it unforced.
+ * A hold may end because its price is now mapped or ignored, as long as some plan is left.
  */
-export function takenFrom(before: Stake, after: Stake | undefined): QuantityChange[] {
-  const { own = {}, held = {}, holders } = after ?? {};
+export function takenFrom(
+  before: Stake,
+  from: Catalog,
+  after: Stake | undefined,
+  to: Catalog,
+): Taken {
+  const { hasAccess = false, own = {}, held = {}, holders } = after ?? {};
   const isReleased = (plan: string): boolean =>
     Object.keys(own).length > 0 &&
-    [...before.holders].every(([price, plans]) => !plans.includes(plan) || !holders?.has(price));
-  return [
-    ...quantityChanges(before.own, own),
-    ...quantityChanges(before.held, { ...held, ...own }).filter(({ plan }) => !isReleased(plan)),
-  ].filter(isDecrease);
+    [...(before.holders ?? [])].every(
+      ([price, plans]) => !plans.includes(plan) || !holders?.has(price),
+    );
+  const stillDue = Object.fromEntries(
+    Object.entries(before.held ?? {}).filter(([plan]) => !isReleased(plan)),
+  );
+
+  const had = withIncluded({ ...stillDue, ...before.own }, from);
+  const has = withIncluded({ ...held, ...own }, to);
+  const ofOwn = quantityChanges(withIncluded(before.own, from), withIncluded(own, to));
+  const decreases = [...ofOwn, ...quantityChanges(had, has)].filter(isDecrease);
+  const taken = [...new Map(decreases.map((change) => [change.plan, change])).values()];
+  const taken_features = featuresLost(Object.keys(had), from, Object.keys(has), to);
+  const needs_force = (before.hasAccess && !hasAccess) || taken.length + taken_features.length > 0;
+  return { needs_force, taken, taken_features };
 }

@@ -1,3 +1,4 @@
+import type { Quantities } from '../catalog/catalog.js';
 import type { Instant } from '../instant.js';
 
 /** The site's account, and optionally one resource of it such as a listing. */
@@ -13,18 +14,17 @@ export interface Holder {
   resource: string | null;
 }
 
-/** What gives access. One of these is set. */
+/** What gives access: a subscription, a grant, or the purchase of one price in a transaction. */
 export interface SourceId {
   subscription_id?: string;
   grant_id?: string;
+  transaction_id?: string;
+  price_id?: string;
 }
-
-/** Quantities by plan name. */
-export type Quantities = Readonly<Record<string, number>>;
 
 /** One source of access, as the site reads it. */
 export interface AccessSource extends SourceId, Holder {
-  /** Paddle's status, where it has one. */
+  /** A subscription's is Paddle's, and a purchase's is `paid` or `refunded`. A grant has none. */
   status?: string | null;
   is_entitled: boolean;
   /** The plans that it grants now. */
@@ -38,8 +38,34 @@ export interface Transition {
   after: AccessSource | null;
 }
 
-export function sourceIdOf({ subscription_id, grant_id }: SourceId): string {
-  return subscription_id ?? grant_id ?? '';
+/** The id of the subscription, grant or transaction. */
+export function sourceIdOf({ subscription_id, grant_id, transaction_id }: SourceId): string {
+  return subscription_id ?? grant_id ?? transaction_id ?? '';
+}
+
+/** Tells the purchases of one transaction apart too. */
+export function sourceKeyOf(source: SourceId): string {
+  return source.price_id ? `${sourceIdOf(source)} ${source.price_id}` : sourceIdOf(source);
+}
+
+/** Pairs each source with its later self. */
+export function transitionsOf(
+  before: readonly AccessSource[],
+  after: readonly AccessSource[],
+): Transition[] {
+  const pairs = new Map(
+    before.map((source): [string, Transition] => [
+      sourceKeyOf(source),
+      { before: source, after: null },
+    ]),
+  );
+  for (const source of after) {
+    pairs.set(sourceKeyOf(source), {
+      before: pairs.get(sourceKeyOf(source))?.before ?? null,
+      after: source,
+    });
+  }
+  return [...pairs.values()];
 }
 
 export function plansOf({ quantities }: AccessSource): string[] {
@@ -48,6 +74,10 @@ export function plansOf({ quantities }: AccessSource): string[] {
 
 export function holderOf({ customer_id, account_id, resource }: Holder): Holder {
   return { customer_id, account_id, resource };
+}
+
+export function accountOf({ account_id, resource }: Holder): Account | null {
+  return account_id === null ? null : { account_id, resource };
 }
 
 export function isSameHolder(a: Holder, b: Holder): boolean {

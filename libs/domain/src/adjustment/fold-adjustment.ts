@@ -1,25 +1,38 @@
 import type { Instant } from '../instant.js';
 import type { LedgerEvent } from '../log/event.js';
-import { failureFlags, type Fold, type Outcome } from '../log/outcome.js';
+import { failureFlags, type Fold, plainOutcome } from '../log/outcome.js';
 import { inReplayOrder } from '../log/replay-order.js';
 import type { AdjustmentFacts } from './read-adjustment.js';
 
-/** A row of `paddle.adjustments`. Money going back is flagged, and revokes nothing. */
-export interface Adjustment extends Omit<AdjustmentFacts, 'problem' | 'token' | 'updated_at'> {
+/** A refund, a credit or a chargeback as it stands. */
+export interface Adjustment extends Omit<
+  AdjustmentFacts,
+  'problem' | 'token' | 'created_at' | 'updated_at'
+> {
   adjustment_id: string;
   first_occurred_at: Instant;
 }
 
 export function foldAdjustment(events: readonly LedgerEvent<AdjustmentFacts>[]): Fold<Adjustment> {
   const ordered = inReplayOrder(events);
-  const outcomes = ordered.map((event): Outcome => {
-    const { problem } = event.facts;
-    return { event, state: problem ? 'failed' : 'applied', reason: problem ?? null };
-  });
-
+  const outcomes = ordered.map(plainOutcome);
   const readable = ordered.filter(({ facts }) => !facts.problem);
   const [first, last] = [readable[0], readable.at(-1)];
-  const state = first &&
-    last && { adjustment_id: last.entity_id, first_occurred_at: first.occurred_at, ...last.facts };
-  return { state: state ?? null, outcomes, flags: failureFlags(outcomes) };
+  if (!first || !last) return { state: null, outcomes, flags: failureFlags(outcomes) };
+
+  // A snapshot's own time is only when it was fetched.
+  const first_occurred_at =
+    (first.source === 'snapshot' && first.facts.created_at) || first.occurred_at;
+  const state = { adjustment_id: last.entity_id, first_occurred_at, ...last.facts };
+  return { state, outcomes, flags: failureFlags(outcomes) };
+}
+
+/** As when a buyer adds a VAT number. */
+export function isTaxOnly({ items }: Adjustment): boolean {
+  return items.length > 0 && items.every((item) => item.type === 'tax');
+}
+
+/** Whether it covers every line of its transaction. */
+export function isWhole(adjustment: Adjustment): boolean {
+  return adjustment.type === 'full' && !isTaxOnly(adjustment);
 }

@@ -51,3 +51,16 @@ export function failureFlags(outcomes: readonly Outcome[]): Flag[] {
       revision: event.event_id,
     }));
 }
+
+/** The outcome of an event that either applies whole or cannot be read. */
+export function plainOutcome(event: LedgerEvent): Outcome {
+  const { problem } = event.facts;
+  return { event, state: problem ? 'failed' : 'applied', reason: problem ?? null };
+}
+
+/** The outcome of an event that applies, with these prices unmapped. */
+export function appliedOutcome(event: LedgerEvent, unmapped: readonly string[]): Outcome {
+  return unmapped.length > 0
+    ? { event, state: 'unmapped', reason: `No plan for ${unmapped.toSorted().join(', ')}.` }
+    : { event, state: 'applied', reason: null };
+}

@@ -1,6 +1,5 @@
 import { parseInstant } from '../instant.js';
-import { asId, asObject, isObject, parseJson } from '../json.js';
-import { dataOf, type LedgerEvent } from './event.js';
+import { asId, asObject, asText, isObject, parseJson } from '../json.js';
 
 /** Gives what is kept of a value that is not null. */
 type Rule = (value: unknown) => unknown;
@@ -11,7 +10,7 @@ const UNREADABLE = '(erased value)';
 
 const id: Rule = (value) => asId(value) ?? UNREADABLE;
 const time: Rule = (value) => (parseInstant(value) ? value : UNREADABLE);
-const quantity: Rule = (value) => (Number.isInteger(value) ? value : UNREADABLE);
+const whole: Rule = (value) => (Number.isInteger(value) ? value : UNREADABLE);
 const flag: Rule = (value) => (typeof value === 'boolean' ? value : UNREADABLE);
 const word = matching(/^[a-z_]+$/);
 const amount = matching(/^-?\d+$/);
@@ -19,6 +18,7 @@ const currency = matching(/^[A-Z]{3}$/);
 const token = matching(/^plt_[0-9a-f]{32}$/);
 
 const period = fields({ starts_at: time, ends_at: time });
+const cycle = fields({ interval: word, frequency: whole });
 const totals = fields({
   subtotal: amount,
   discount: amount,
@@ -30,6 +30,30 @@ const totals = fields({
   earnings: amount,
   currency_code: currency,
 });
+const product = sellersOwn({ id, type: word });
+const price = sellersOwn({
+  id,
+  type: word,
+  product_id: id,
+  billing_cycle: cycle,
+  trial_period: cycle,
+  unit_price: fields({ amount, currency_code: currency }),
+});
+
+/** An item of a subscription, of a transaction or of an adjustment. */
+const item = fields({
+  id,
+  item_id: id,
+  type: word,
+  quantity: whole,
+  recurring: flag,
+  trial_dates: period,
+  amount,
+  totals,
+  price,
+  product,
+});
+const line = fields({ id, price_id: id, quantity: whole, totals, unit_totals: totals, product });
 
 /** The browser can put anything in `custom_data`, even where the token belongs. */
 const customData: Rule = (value) => {
@@ -50,6 +74,7 @@ const ALLOW_LIST = fields({
     transaction_id: id,
     address_id: id,
     business_id: id,
+    invoice_number: id,
     status: word,
     action: word,
     type: word,
@@ -58,43 +83,26 @@ const ALLOW_LIST = fields({
     created_at: time,
     updated_at: time,
     started_at: time,
+    first_billed_at: time,
     billed_at: time,
     next_billed_at: time,
     paused_at: time,
     canceled_at: time,
+    billing_cycle: cycle,
     billing_period: period,
     current_billing_period: period,
     scheduled_change: fields({ action: word, effective_at: time, resume_at: time }),
-    items: listOf(
-      fields({
-        quantity,
-        recurring: flag,
-        type: word,
-        price: fields({ id, product_id: id }),
-        product: fields({ id }),
-      }),
-    ),
+    items: listOf(item),
     currency_code: currency,
     totals,
-    details: fields({ totals }),
+    details: fields({ totals, line_items: listOf(line) }),
     custom_data: customData,
   }),
 });
 
-/** A body with nothing personal left. It folds to the same access, account and state. */
+/** A body with nothing personal left. It folds to the same access, purchases, amounts and state. */
 export function redact(body: string): string {
   return JSON.stringify(ALLOW_LIST(parseJson(body)));
-}
-
-/** What an erasure goes by: the customer, or the entity where an event names none, as a draft does. */
-export function ownerOf(event: LedgerEvent): string {
-  return event.facts.customer_id ?? event.entity_id;
-}
-
-/** The entities that an event shows to be its customer's. */
-export function entitiesNamedIn(body: string): string[] {
-  const { id, subscription_id, transaction_id } = dataOf(body);
-  return [id, subscription_id, transaction_id].flatMap((value) => asId(value) ?? []);
 }
 
 function matching(pattern: RegExp): Rule {
@@ -105,9 +113,10 @@ function matching(pattern: RegExp): Rule {
   };
 }
 
+/** What is no object must not become null: a null `billing_cycle` makes a price a one-time one. */
 function fields(rules: Record<string, Rule>): Rule {
   return (value) => {
-    if (!isObject(value)) return null;
+    if (!isObject(value)) return UNREADABLE;
     const kept = Object.entries(rules).map(([name, rule]) => {
       const field = value[name];
       return [name, field == null ? field : rule(field)] as const;
@@ -116,22 +125,12 @@ function fields(rules: Record<string, Rule>): Rule {
   };
 }
 
-function listOf(rule: Rule): Rule {
-  return (value) => (Array.isArray(value) ? value.map(rule) : null);
+/** A price or a product keeps its name if it is in the seller's catalog. A custom one may name the buyer. */
+function sellersOwn(rules: Record<string, Rule>): Rule {
+  const [named, nameless] = [fields({ ...rules, name: asText }), fields(rules)];
+  return (value) => (asObject(value).type === 'standard' ? named : nameless)(value);
 }
 
-/** The texts that a redaction takes out of this body. */
-export function erasedValuesOf(body: string): string[] {
-  const textsIn = (json: string): string[] => {
-    const texts: string[] = [];
-    for (const stack = [parseJson(json)]; stack.length > 0;) {
-      const value = stack.pop();
-      if (typeof value === 'string') texts.push(value);
-      else if (typeof value === 'object' && value)
-        for (const child of Object.values(value)) stack.push(child);
-    }
-    return texts;
-  };
-  const kept = new Set(textsIn(redact(body)));
-  return textsIn(body).filter((text) => !kept.has(text));
+function listOf(rule: Rule): Rule {
+  return (value) => (Array.isArray(value) ? value.map(rule) : UNREADABLE);
 }

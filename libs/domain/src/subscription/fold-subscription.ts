@@ -1,17 +1,12 @@
 import { bind } from '../access/binding.js';
 import type { SellerRecords } from '../access/seller-records.js';
-import type { Catalog } from '../catalog/catalog.js';
-import { failureFlags, type Fold, type Outcome } from '../log/outcome.js';
+import { type Catalog, isUnmapped, paddleIdsOf } from '../catalog/catalog.js';
+import { appliedOutcome, failureFlags, type Fold, type Outcome } from '../log/outcome.js';
 import { inReplayOrder } from '../log/replay-order.js';
 import { canHold } from './held-plans.js';
 import type { SubscriptionEvent } from './read-subscription.js';
-import {
-  advance,
-  granted,
-  predatesCancellation,
-  type SubscriptionState,
-} from './subscription-state.js';
-import { isEntitled, type MappedItem, type Subscription } from './subscription.js';
+import { advance, predatesCancellation, type SubscriptionState } from './subscription-state.js';
+import type { MappedItem, Subscription } from './subscription.js';
 
 /** One event of a timeline, and where it left the subscription. */
 export interface Step extends Outcome {
@@ -42,10 +37,11 @@ export function foldSubscription(
     subscription_id: first.entity_id,
     customer_id: last.customer_id,
     status: last.status,
-    is_entitled: isEntitled(last.status),
+    is_entitled: last.is_entitled,
+    is_ignored: last.is_ignored,
     plans: [...last.plans.keys()].sort(),
     held_plans: [...last.held.keys()].sort(),
-    quantities: granted(last),
+    quantities: last.granted,
     items: itemsOf(last),
     account_id: account?.account_id ?? null,
     resource: account?.resource ?? null,
@@ -56,7 +52,7 @@ export function foldSubscription(
     past_due_since: last.status === 'past_due' ? last.statusSince : undefined,
     ...last.details,
   };
-  return { state, outcomes, flags: [...failureFlags(outcomes), ...flags] };
+  return { state, outcomes, flags: [...failureFlags(outcomes), ...(last.is_ignored ? [] : flags)] };
 }
 
 function stepOf(
@@ -73,15 +69,14 @@ function stepOf(
   const { problem } = event.facts;
   if (problem) return { event, state: 'failed', reason: problem, after };
 
-  const unmapped = after?.items.filter((item) => !item.plan).map((item) => item.price_id);
-  return unmapped?.length
-    ? { event, state: 'unmapped', reason: `No plan for ${unmapped.sort().join(', ')}.`, after }
-    : { event, state: 'applied', reason: null, after };
+  const unmapped = after?.items.filter(isUnmapped).map((item) => item.price_id) ?? [];
+  return { after, ...appliedOutcome(event, unmapped) };
 }
 
 function itemsOf({ items, held }: SubscriptionState): MappedItem[] {
   return items.map((item) => {
-    const { price_id, product_id, quantity, plan, since } = item;
+    const { price_id, product_id, quantity, since, listing } = item;
+    const plan = item.is_ignored ? undefined : item.plan;
     const holds = [...held].filter(([, share]) => canHold(item, share)).map(([name]) => name);
     return {
       price_id,
@@ -90,16 +85,11 @@ function itemsOf({ items, held }: SubscriptionState): MappedItem[] {
       plan,
       since,
       holds: holds[0] ? holds.sort() : undefined,
+      ...listing,
     };
   });
 }
 
 export function catalogIdsOf(events: readonly SubscriptionEvent[]): string[] {
-  const ids = new Set<string>();
-  for (const { facts } of events) {
-    for (const { price_id, product_id } of facts.items ?? []) {
-      ids.add(price_id).add(product_id ?? price_id);
-    }
-  }
-  return [...ids].sort();
+  return paddleIdsOf(events.flatMap(({ facts }) => facts.items ?? []));
 }

@@ -1,5 +1,6 @@
-import type { Quantities } from '../access/source.js';
-import type { MappedItem } from './subscription.js';
+import { isUnmapped, type Placement, type Quantities } from '../catalog/catalog.js';
+import type { Instant } from '../instant.js';
+import type { Item } from './subscription.js';
 
 /** A plan that a subscription has or holds. */
 export interface PlanShare {
@@ -11,7 +12,8 @@ export interface PlanShare {
 export type Plans = ReadonlyMap<string, PlanShare>;
 
 /** An item, and the step of the history at which it arrived. */
-export interface ArrivedItem extends MappedItem {
+export interface ArrivedItem extends Item, Placement {
+  since: Instant;
   arrival: number;
 }
 
@@ -30,18 +32,18 @@ export function plansOfItems(items: readonly ArrivedItem[]): Plans {
 
 /** An unmapped recurring price that came after a plan's own may well stand for that plan. */
 export function canHold(item: ArrivedItem, share: PlanShare): boolean {
-  return !item.plan && !item.is_one_time && item.arrival > share.arrival;
+  return isUnmapped(item) && !item.is_one_time && item.arrival > share.arrival;
 }
 
 /** Of the plans that it had or held, those that have vanished and that some item can hold. */
 export function heldPlans(
   had: Iterable<[string, PlanShare]>,
-  has: Plans,
+  has: Quantities,
   items: readonly ArrivedItem[],
 ): Plans {
   return new Map(
     [...had].filter(
-      ([plan, share]) => !has.has(plan) && items.some((item) => canHold(item, share)),
+      ([plan, share]) => !Object.hasOwn(has, plan) && items.some((item) => canHold(item, share)),
     ),
   );
 }

@@ -1,6 +1,7 @@
 import { type Instant, parseInstant } from '../instant.js';
-import { asId, asObject, type JsonObject, quote } from '../json.js';
+import { asAmount, asId, asObject, asText, type JsonObject } from '../json.js';
 import type { LedgerEvent } from '../log/event.js';
+import { capped, type PricedEntry, Reading, readToken } from '../log/reading.js';
 import type { EntityFacts } from '../log/replay-order.js';
 import { storableCustomData } from './custom-data.js';
 import { type Details, isStatus, type Item, type Status } from './subscription.js';
@@ -14,63 +15,62 @@ export interface SubscriptionFacts extends EntityFacts {
 
 export type SubscriptionEvent = LedgerEvent<SubscriptionFacts>;
 
-const MAX_QUANTITY = 2 ** 31 - 1;
-
 export function readSubscription(data: JsonObject, body: string): SubscriptionFacts {
-  const problems: string[] = [];
-  const unreadable: Unreadable = (field, value) => {
-    problems.push(`${field} is ${quote(value)}`);
-    return null;
-  };
-
-  const id = asId(data.id) ?? unreadable('id', data.id);
-  const status = isStatus(data.status) ? data.status : unreadable('status', data.status);
-  const customer_id = asId(data.customer_id) ?? unreadable('customer_id', data.customer_id);
-  const items = readItems(data.items, unreadable);
-  const details = readDetails(data, body, unreadable);
+  const read = new Reading('subscription');
+  const id = read.id('id', data.id);
+  const status = isStatus(data.status) ? data.status : read.unreadable('status', data.status);
+  const customer_id = read.id('customer_id', data.customer_id);
+  const entries = read.items(data.items, 0);
+  const details = readDetails(read, data, entries ?? [], body);
   return {
     subscription_id: id,
-    problem: problems[0] && `The subscription cannot be read: its ${problems[0]}.`,
+    problem: read.problem,
     // Even a cancellation cannot apply if it does not say of what.
     status: id ? status : null,
     customer_id,
     updated_at: parseInstant(data.updated_at),
-    token: readToken(asObject(data.custom_data).ledger_token),
-    items,
+    token: readToken(data.custom_data),
+    items: entries && itemsOf(entries),
     details,
   };
 }
 
-/** Notes a field that cannot be read, and stands in for its value. */
-type Unreadable = (field: string, value: unknown) => null;
-
-function readItems(list: unknown, unreadable: Unreadable): Item[] | null {
-  if (!Array.isArray(list) || list.length === 0) return unreadable('list of items', null);
-
+/** One for each price. */
+function itemsOf(entries: readonly PricedEntry[]): Item[] {
   const byPrice = new Map<string, Item>();
-  for (const entry of list) {
-    const { price, product, quantity, recurring } = asObject(entry);
-    const { id, product_id = asObject(product).id } = asObject(price);
-    const price_id = asId(id);
-    if (!price_id) return unreadable('items[].price.id', id);
-    if (!isQuantity(quantity)) return unreadable('items[].quantity', quantity);
-    const total = Math.min(quantity + (byPrice.get(price_id)?.quantity ?? 0), MAX_QUANTITY);
-    const item: Item = { price_id, product_id: asId(product_id), quantity: total };
-    if (recurring === false) item.is_one_time = true;
-    byPrice.set(price_id, item);
+  for (const { price_id, product_id, quantity, entry } of entries) {
+    const price = asObject(entry.price);
+    const { amount, currency_code } = asObject(price.unit_price);
+    byPrice.set(price_id, {
+      price_id,
+      product_id,
+      quantity: capped(quantity + (byPrice.get(price_id)?.quantity ?? 0)),
+      is_one_time: entry.recurring === false || undefined,
+      listing: {
+        product_name: asText(asObject(entry.product).name) ?? undefined,
+        price_name: asText(price.name) ?? undefined,
+        list_amount: asAmount(amount) ?? undefined,
+        list_currency_code: asId(currency_code) ?? undefined,
+      },
+    });
   }
   return [...byPrice.values()];
 }
 
-function isQuantity(value: unknown): value is number {
-  return typeof value === 'number' && Number.isInteger(value) && value >= 0;
-}
-
-function readDetails(data: JsonObject, body: string, unreadable: Unreadable): Details {
+function readDetails(
+  read: Reading,
+  data: JsonObject,
+  entries: readonly PricedEntry[],
+  body: string,
+): Details {
   const time = (field: string, value: unknown): Instant | undefined =>
-    value == null ? undefined : (parseInstant(value) ?? unreadable(field, value) ?? undefined);
+    read.time(field, value) ?? undefined;
   const period = asObject(data.current_billing_period);
   const change = asObject(data.scheduled_change);
+  const { interval, frequency } = asObject(data.billing_cycle);
+  const trialEnds = entries.flatMap(
+    ({ entry }) => parseInstant(asObject(entry.trial_dates).ends_at) ?? [],
+  );
   return {
     current_period_start: time('current_billing_period.starts_at', period.starts_at),
     current_period_end: time('current_billing_period.ends_at', period.ends_at),
@@ -81,11 +81,13 @@ function readDetails(data: JsonObject, body: string, unreadable: Unreadable): De
     canceled_at: time('canceled_at', data.canceled_at),
     collection_mode: asId(data.collection_mode) ?? undefined,
     custom_data: storableCustomData(data.custom_data, body),
+    // These only describe it, so one that cannot be read does not fail the event.
+    started_at: parseInstant(data.started_at) ?? undefined,
+    trial_ends_at: trialEnds.sort().at(-1),
+    currency_code: asId(data.currency_code) ?? undefined,
+    billing_interval: asId(interval) ?? undefined,
+    billing_frequency: Number.isInteger(frequency)
+      ? capped(Math.abs(frequency as number))
+      : undefined,
   };
-}
-
-/** Something that is not even shaped like a token is kept as one that nobody was given. */
-function readToken(value: unknown): string | undefined {
-  if (value == null || value === '') return undefined;
-  return (typeof value === 'string' && asId(value)) || '(not a token)';
 }

@@ -43,10 +43,11 @@ export function subscriptionSource(row: SubscriptionAccess): AccessSource {
 export function subscriptionStakes({ state, outcomes }: SubscriptionFold): Stake[] {
   const last = outcomes.at(-1)?.after;
   if (!state || !last || state.status === 'canceled') return [];
-  const unmapped = state.items.filter((item) => !item.plan);
+  const unmapped = state.items.filter((item) => item.plan === null);
   return [
     {
       source: subscriptionSource(state),
+      hasAccess: !state.is_ignored,
       own: quantitiesOf(last.plans),
       held: quantitiesOf(last.held),
       holders: new Map(unmapped.map(({ price_id, holds = [] }) => [price_id, holds])),

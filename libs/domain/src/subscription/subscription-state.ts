@@ -1,5 +1,5 @@
-import type { Quantities } from '../access/source.js';
-import { type Catalog, planOf } from '../catalog/catalog.js';
+import { type Catalog, placementOf, type Quantities } from '../catalog/catalog.js';
+import { withIncluded } from '../catalog/plans.js';
 import type { Instant } from '../instant.js';
 import { happenedAt } from '../log/replay-order.js';
 import {
@@ -25,6 +25,10 @@ export interface SubscriptionState {
   items: ArrivedItem[];
   plans: Plans;
   held: Plans;
+  is_ignored: boolean;
+  is_entitled: boolean;
+  /** The plans that the customer may use now, held and included ones too. */
+  granted: Quantities;
   /** `data.updated_at` of the newest cancellation so far. */
   canceledVersion: Instant | null;
 }
@@ -56,20 +60,29 @@ export function advance(
   const step = (before?.step ?? 0) + 1;
   const earlierItems = new Map(before?.items.map((item) => [item.price_id, item]));
   const items = (event.facts.items ?? before?.items ?? []).map((item): ArrivedItem => {
-    const { price_id, product_id, quantity, is_one_time } = item;
+    const { price_id, product_id, quantity, is_one_time, listing } = item;
     const { since = event.occurred_at, arrival = step } = earlierItems.get(price_id) ?? {};
+    const { plan, is_ignored } = placementOf(item, catalog);
     return {
       price_id,
       product_id,
       quantity,
       is_one_time,
-      plan: planOf(item, catalog),
+      listing,
+      plan,
+      is_ignored,
       since,
       arrival,
     };
   });
   const plans = plansOfItems(items);
-  const held = heldPlans(before ? [...before.held, ...before.plans] : [], plans, items);
+  const own = withIncluded(quantitiesOf(plans), catalog);
+  const held = heldPlans(before ? [...before.held, ...before.plans] : [], own, items);
+
+  const is_ignored = items.length > 0 && items.every((item) => item.is_ignored);
+  const is_entitled = isEntitled(status) && !is_ignored;
+  const all = held.size > 0 ? withIncluded(quantitiesOf(held, plans), catalog) : own;
+  const granted = is_entitled ? all : {};
 
   const earlier = before?.canceledVersion ?? null;
   const isNewer = status === 'canceled' && (updated_at ?? '') > (earlier ?? '');
@@ -85,11 +98,9 @@ export function advance(
     items,
     plans,
     held,
+    is_ignored,
+    is_entitled,
+    granted,
     canceledVersion,
   };
-}
-
-/** The plans that the customer may use now, held ones included. */
-export function granted({ status, held, plans }: SubscriptionState): Quantities {
-  return isEntitled(status) ? quantitiesOf(held, plans) : {};
 }

@@ -1,5 +1,4 @@
-import type { Quantities } from '../access/source.js';
-import type { Priced } from '../catalog/catalog.js';
+import type { Priced, Quantities } from '../catalog/catalog.js';
 import type { Instant } from '../instant.js';
 
 export const STATUSES = ['active', 'trialing', 'past_due', 'paused', 'canceled'] as const;
@@ -14,14 +13,26 @@ export function isEntitled(status: Status): boolean {
   return status !== 'paused' && status !== 'canceled';
 }
 
-export interface Item extends Priced {
-  quantity: number;
-  /** Set for a one-time charge. */
-  is_one_time?: true;
+/** How Paddle's catalog lists a price. That is not what is charged. */
+export interface Listing {
+  product_name?: string;
+  price_name?: string;
+  list_amount?: number;
+  list_currency_code?: string;
 }
 
-export interface MappedItem extends Item {
-  plan: string | null;
+export interface Item extends Priced {
+  quantity: number;
+  listing: Listing;
+}
+
+/** An item in a row of `paddle.subscriptions`. */
+export interface MappedItem extends Listing {
+  price_id: string;
+  product_id: string | null;
+  quantity: number;
+  /** Null if it is unmapped, and absent if it is ignored. */
+  plan?: string | null;
   /** When this price joined the subscription. */
   since: Instant;
   /** The plans that are held because this price is unmapped. */
@@ -40,6 +51,11 @@ export interface Details {
   collection_mode?: string;
   /** JSON text. */
   custom_data?: string;
+  started_at?: Instant;
+  trial_ends_at?: Instant;
+  currency_code?: string;
+  billing_interval?: string;
+  billing_frequency?: number;
 }
 
 /** A row of `paddle.subscriptions`. */
@@ -50,7 +66,7 @@ export interface Subscription extends Details {
   is_entitled: boolean;
   plans: string[];
   held_plans: string[];
-  /** The plans granted now, held ones included, each with its quantity. */
+  /** The plans granted now, held and included ones too, each with its quantity. */
   quantities: Quantities;
   items: MappedItem[];
   account_id: string | null;
@@ -61,4 +77,6 @@ export interface Subscription extends Details {
   last_event_id: string;
   last_occurred_at: Instant;
   past_due_since?: Instant;
+  /** Whether the catalog ignores every item of it. */
+  is_ignored: boolean;
 }

@@ -26,3 +26,7 @@ export async function tryLock(tx: Sql, name: keyof typeof LOCKS): Promise<boolea
     (await tx.query('SELECT WHERE pg_try_advisory_xact_lock($1, 0)', [LOCKS[name]])).length > 0
   );
 }
+
+export async function lockShared(tx: Sql, name: keyof typeof LOCKS): Promise<void> {
+  await tx.query('SELECT pg_advisory_xact_lock_shared($1, 0)', [LOCKS[name]]);
+}

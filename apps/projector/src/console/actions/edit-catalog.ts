@@ -1,5 +1,5 @@
-import { count } from '#infra/numbers';
-import type { CatalogReport } from '../../features/catalog/catalog-report.js';
+import { type CatalogReport, replayedBy } from '../../features/catalog/catalog-report.js';
+import { IgnorePrice } from '../../features/catalog/ignore-price.command.js';
 import { MapPrice } from '../../features/catalog/map-price.command.js';
 import { UnmapPrice } from '../../features/catalog/unmap-price.command.js';
 import { type JobResult, summarize, withSetAside } from '../job-result.js';
@@ -14,9 +14,16 @@ export const unmapPrice = edit(
   'Unmap and replay',
 );
 
+export const ignorePrice = edit(
+  '/catalog/ignore',
+  IgnorePrice,
+  'Ignore a price',
+  'Ignore and replay',
+);
+
 function edit(
   to: string,
-  Edit: typeof MapPrice | typeof UnmapPrice,
+  Edit: typeof MapPrice | typeof IgnorePrice | typeof UnmapPrice,
   title: string,
   label: string,
 ): Route {
@@ -25,7 +32,7 @@ function edit(
       try {
         const report = await run(new Edit(withConsent(input), caller));
         const result = withSetAside(report, resultOf(report));
-        if (!report.dry_run || report.edits.length + report.subscriptions === 0) return result;
+        if (!report.dry_run || report.edits.length + report.shifts.length === 0) return result;
         return { ...result, confirm: confirmation({ label, to }, input, report) };
       } catch (error) {
         return askAbout(error, { label, to }, input);
@@ -41,9 +48,9 @@ function resultOf(report: CatalogReport): JobResult {
     needs_force,
   } = report;
   const diffs = summarize(report.shifts);
-  const subscriptions = count(report.subscriptions, 'subscription');
+  const subscriptions = replayedBy(report);
   const change = edit
-    ? `${edit.paddle_id} goes from ${named(edit.from)} to ${named(edit.to)}.`
+    ? `${edit.paddle_id} goes from ${named(edit.from, edit.was_ignored)} to ${named(edit.to, edit.is_ignored)}.`
     : 'The catalog already says so.';
   if (!dry_run) {
     return {
@@ -67,4 +74,6 @@ function resultOf(report: CatalogReport): JobResult {
   };
 }
 
-const named = (plan: string | null): string => (plan === null ? 'no mapping' : `“${plan}”`);
+function named(plan: string | null, isIgnored: boolean): string {
+  return plan === null ? (isIgnored ? 'ignored' : 'no mapping') : `“${plan}”`;
+}

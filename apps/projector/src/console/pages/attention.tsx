@@ -8,7 +8,7 @@ import { DescribePrice } from '../../features/attention/describe-price.query.js'
 import { ListAttention } from '../../features/attention/list-attention.query.js';
 import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
 import { CAUSES } from '../causes.js';
-import { OtherItem, UnmappedPrice } from '../parts/attention-items.js';
+import { buyerOf, OtherItem, UnmappedPrice } from '../parts/attention-items.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
@@ -55,11 +55,11 @@ export const attentionPage = page('/attention', async (visit) => {
 
 async function viewOf(item: AttentionItem, { run }: Visit): Promise<VNode> {
   if (item.kind !== 'unmapped_price') return <OtherItem item={item} />;
-  const { subject: price_id, subscription_id } = item;
+
   return (
     <UnmappedPrice
       item={item}
-      price={await run(new DescribePrice({ price_id, subscription_id }))}
+      price={await run(new DescribePrice({ price_id: item.subject, entity_id: buyerOf(item) }))}
     />
   );
 }

@@ -3,22 +3,23 @@ import { Card, Empty } from '../parts/blocks.js';
 import { Field, Form, PlanField, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
-import { Plans } from '../parts/values.js';
+import { None, Plans } from '../parts/values.js';
 import { pathWith } from '../paths.js';
 import { page } from '../route.js';
 
 export const catalogPage = page('/catalog', async ({ input, run }) => {
-  const { plans } = await run(new ShowCatalog());
-  const mappings = Object.entries(plans)
-    .sort(([a], [b]) => a.localeCompare(b, 'en'))
-    .flatMap(([plan, { prices, products }]) => [
+  const { plans, ignore } = await run(new ShowCatalog());
+  const entries = Object.entries(plans).sort(([a], [b]) => a.localeCompare(b, 'en'));
+  const mappings = [...entries, ...(ignore ? [[null, ignore] as const] : [])].flatMap(
+    ([plan, { prices, products }]) => [
       ...prices.map((id) => ({ id, plan, covers: 'This price' })),
       ...products.map((id) => ({
         id,
         plan,
-        covers: "This product's prices, unless mapped themselves",
+        covers: `This product's ${plan ? 'recurring ' : ''}prices, unless they have their own entry`,
       })),
-    ]);
+    ],
+  );
   return (
     <Page
       title="Catalog"
@@ -53,11 +54,14 @@ export const catalogPage = page('/catalog', async ({ input, run }) => {
             </Empty>
           }
           columns={{
-            Plan: ({ plan }) => (
-              <a href={pathWith('/subscriptions', { plan })}>
-                <Plans of={[plan]} />
-              </a>
-            ),
+            Plan: ({ plan }) =>
+              plan === null ? (
+                <None>Ignored</None>
+              ) : (
+                <a href={pathWith('/subscriptions', { plan })}>
+                  <Plans of={[plan]} />
+                </a>
+              ),
             'Paddle id': ({ id }) => <code>{id === input.paddle_id ? <mark>{id}</mark> : id}</code>,
             Covers: ({ covers }) => covers,
             Change: ({ id }) => (

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { count, number } from '#infra/numbers';
+import { sourceIdOf } from '#domain/access/source';
+import { number } from '#infra/numbers';
 import { noteOn, plansThatGo } from '../../operation/access-report.js';
 import { Refreshing } from '../answer.js';
 import { words } from '../format.js';
@@ -9,14 +10,7 @@ import { Card, Empty, Verdict } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
-import {
-  AccountLink,
-  Badge,
-  CustomerLink,
-  None,
-  Plans,
-  SubscriptionLink,
-} from '../parts/values.js';
+import { AccountLink, Badge, CustomerLink, None, Plans, SourceLink } from '../parts/values.js';
 import { page } from '../route.js';
 
 const INTERRUPTED: JobResult = {
@@ -104,7 +98,7 @@ function DiffTable({ gaining, losing, total, rows }: DiffSummary): VNode {
         rows={rows}
         empty={<Empty title="Nobody's access changes" />}
         columns={{
-          Subscription: (diff) => <SubscriptionLink id={diff.subscription_id} />,
+          Source: (diff) => (diff.grant_id ? 'A grant' : <SourceLink id={sourceIdOf(diff)} />),
           'Account or customer': (diff) =>
             diff.account_id ? (
               <AccountLink id={diff.account_id} />
@@ -126,9 +120,7 @@ function DiffTable({ gaining, losing, total, rows }: DiffSummary): VNode {
           ...(rows.some(noteOn) && { Note: noteOn }),
         }}
       />
-      {total > rows.length && (
-        <p class="quiet">And {count(total - rows.length, 'more subscription')}.</p>
-      )}
+      {total > rows.length && <p class="quiet">And {number(total - rows.length)} more.</p>}
     </Card>
   );
 }

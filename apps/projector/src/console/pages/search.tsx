@@ -10,6 +10,7 @@ import { page } from '../route.js';
 const PATHS: Record<Match['kind'], (id: string) => string> = {
   event: eventPath,
   subscription: subscriptionPath,
+  transaction: (id) => accessPath(id, 'transaction'),
   customer: (id) => accessPath(id, 'customer'),
   account: (id) => accessPath(id, 'account'),
   entity: (subscription) => pathWith('/events', { subscription }),

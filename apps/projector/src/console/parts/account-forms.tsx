@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { sourceIdOf } from '#domain/access/source';
 import type { LinkReport } from '../../features/links/link-report.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
 
@@ -32,14 +33,14 @@ export function LinkDialog({
 /** Takes a dry run of the unlink, and consents to that alone. */
 export function UnlinkDialog({ edits: [edit], fingerprint }: LinkReport): VNode | null {
   if (!edit?.from) return null;
-  const { subscription_id, from, plans } = edit;
+  const { from, plans } = edit;
   return (
     <FormDialog
       verb="Unlink"
       title="Unlink from its account"
       lead={`Account ${from.account_id} loses this subscription${plans[0] ? ` and its ${plans.join(', ')}` : ''} at once. Only a new link binds it again.`}
       to="/unlink"
-      fields={{ subscription_id, fingerprint }}
+      fields={{ subscription_id: sourceIdOf(edit), fingerprint }}
     />
   );
 }

@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
 import { word } from '#domain/finding';
-import { count } from '#infra/numbers';
-import { type AttentionItem, findingOf } from '../../features/attention/attention-item.js';
+import { count, money } from '#infra/numbers';
+import {
+  type AttentionCodes,
+  type AttentionItem,
+  findingOf,
+} from '../../features/attention/attention-item.js';
 import type { PriceDescription } from '../../features/attention/describe-price.query.js';
 import { CAUSES, ITEM_WORDS } from '../causes.js';
-import { money } from '../format.js';
 import { LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
-import { Ago, Day, EventLink, SubscriptionLink } from './values.js';
+import { Ago, Day, EventLink, SourceLink, SubscriptionLink } from './values.js';
 
 /** The page must offer the catalog's plans as the suggestions `plans`. */
 export function UnmappedPrice({
@@ -28,7 +31,7 @@ export function UnmappedPrice({
         </p>
         <p class="quiet">
           {word(ITEM_WORDS, findingOf(item))} since <Day at={item.since} />, such as{' '}
-          <SubscriptionLink id={item.subscription_id} />
+          <SourceLink id={buyerOf(item)} />
         </p>
       </div>
       <div class="row">
@@ -36,10 +39,18 @@ export function UnmappedPrice({
           <PlanField placeholder="Pick or name one" />
           <button class="primary">Preview</button>
         </Form>
+        <Form to="/catalog/ignore" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
+          <button>Ignore…</button>
+        </Form>
         <DismissDialog {...item} />
       </div>
     </li>
   );
+}
+
+/** A subscription or a transaction that waits for an unmapped price. */
+export function buyerOf({ subscription_id, params }: AttentionItem): string | null {
+  return subscription_id ?? (params as AttentionCodes['unmapped_price']).transaction_id;
 }
 
 function costOf({ amount, currency_code, interval, frequency }: PriceDescription): string | null {
@@ -78,7 +89,7 @@ export function OtherItem({ item }: { item: AttentionItem }): VNode {
             <button>Replay</button>
           </Form>
         )}
-        {remedy === 'link' && subscription_id && <LinkDialog subscription_id={subscription_id} />}
+        {remedy === 'link' && <LinkDialog subscription_id={subject} />}
         <DismissDialog {...item} />
       </div>
     </li>

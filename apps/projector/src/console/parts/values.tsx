@@ -78,3 +78,9 @@ export const EventLink = linkTo(eventPath);
 export const SubscriptionLink = linkTo(subscriptionPath);
 export const CustomerLink = linkTo((id) => accessPath(id, 'customer'));
 export const AccountLink = linkTo((id) => accessPath(id, 'account'));
+
+export const TransactionLink = linkTo((id) => accessPath(id, 'transaction'));
+/** To a subscription or a transaction. */
+export const SourceLink = linkTo((id) =>
+  id.startsWith('txn_') ? accessPath(id, 'transaction') : subscriptionPath(id),
+);

@@ -1,6 +1,6 @@
 import { grant, link, revoke, unlink } from '../actions/accounts.js';
 import { dismiss } from '../actions/dismiss.js';
-import { mapPrice, unmapPrice } from '../actions/edit-catalog.js';
+import { ignorePrice, mapPrice, unmapPrice } from '../actions/edit-catalog.js';
 import { reconcile } from '../actions/reconcile.js';
 import { replay } from '../actions/replay.js';
 import { reproject } from '../actions/reproject.js';
@@ -36,6 +36,7 @@ export const ROUTES: Route[] = [
 
   dismiss,
   grant,
+  ignorePrice,
   link,
   mapPrice,
   reconcile,

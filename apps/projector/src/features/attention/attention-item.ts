@@ -5,7 +5,12 @@ import { Field, Is, TEXT_OR_NULL } from '../../operation/shapes.js';
 
 /** The parameters of each kind of item. */
 export interface AttentionCodes {
-  unmapped_price: { product_id: string | null; waiting: number; held_plans: string[] };
+  unmapped_price: {
+    product_id: string | null;
+    waiting: number;
+    held_plans: string[];
+    transaction_id: string | null;
+  };
   failed_event: { problem: string };
   link_conflict: { event_id: string };
   invalid_token: { event_id: string };
@@ -13,7 +18,7 @@ export interface AttentionCodes {
   refund: Returned;
   duplicate_subscription: Account & { plan: string; subscription_ids: string[]; count: number };
   unpaid: { is_invoiced: boolean };
-  overdue: { cause: 'period' | 'resume' };
+  overdue: { cause: 'period' | 'resume' | 'payment'; transaction_id?: string };
   unlisted: object;
   unlinked: { status: string; customer_id: string };
 }

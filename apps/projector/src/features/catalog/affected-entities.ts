@@ -1,9 +1,13 @@
-import type { CatalogEdits } from '#domain/catalog/catalog-edits';
+import type { Catalog } from '#domain/catalog/catalog';
+import { type CatalogEdits, plansAffected } from '#domain/catalog/catalog-edits';
 import type { Sql } from '#infra/database/connection';
 
+const IS_IN_CATALOG = (id: string): string => `${id} IN (SELECT paddle_id FROM paddle.catalog)`;
+
 /**
- * Those that ever had an edited id, those whose events name one and are not stored yet, and those
- * that wait for a mapping added with SQL, so that every edit leaves the projection current.
+ * Those that ever had one of these ids, those whose events name one and are not stored yet,
+ * and those that wait for a mapping added with SQL, so that every edit leaves the
+ * projection current.
  */
 const AFFECTED = `
   SELECT entity_id, string_agg(stamp, ' ' ORDER BY stamp) AS stamp FROM (
@@ -11,19 +15,30 @@ const AFFECTED = `
     WHERE EXISTS (SELECT FROM unnest(catalog_ids) AS id WHERE id = ANY ($1))
        OR subscription_id IN (
          SELECT subscription_id FROM paddle.unmapped_items
-         WHERE price_id IN (SELECT paddle_id FROM paddle.catalog)
-            OR product_id IN (SELECT paddle_id FROM paddle.catalog))
+         WHERE ${IS_IN_CATALOG('price_id')} OR ${IS_IN_CATALOG('product_id')})
+    UNION ALL
+    SELECT transaction_id, xmin::text FROM paddle.purchases
+    WHERE price_id = ANY ($1) OR product_id = ANY ($1) OR plan IS NULL AND ${IS_IN_CATALOG('price_id')}
     UNION ALL
     SELECT entity_id, event_id FROM paddle.events
-    WHERE (event_id = ANY (ARRAY(SELECT event_id FROM paddle.queue))
-           OR entity_id = ANY (ARRAY(SELECT entity_id FROM paddle.set_aside)))
+    WHERE event_id = ANY (ARRAY(
+            SELECT event_id FROM paddle.queue UNION ALL SELECT event_id FROM paddle.outdated_events
+            UNION ALL SELECT event_id FROM paddle.events JOIN paddle.set_aside USING (entity_id)))
       AND EXISTS (SELECT FROM unnest($1::text[]) AS id WHERE position(convert_to(id, 'UTF8') IN body) > 0)
   ) found GROUP BY entity_id`;
 
+/** The ids whose buyers may get something else: the edited ones, and those of the affected plans. */
+export function affectedIds(edits: CatalogEdits, before: Catalog): string[] {
+  const plans: (string | null)[] = plansAffected(edits, before);
+  const ofPlans = [...before.mappings].filter(([, plan]) => plans.includes(plan)).map(([id]) => id);
+  return [...edits.edits.map((edit) => edit.paddle_id), ...ofPlans];
+}
+
 /** The entities that a catalog change replays, each with a stamp that changes whenever it does. */
-export async function affectedBy(sql: Sql, { edits }: CatalogEdits): Promise<Map<string, string>> {
-  const rows = await sql.query<{ entity_id: string; stamp: string }>(AFFECTED, [
-    edits.map((edit) => edit.paddle_id),
-  ]);
+export async function affectedBy(
+  sql: Sql,
+  paddleIds: readonly string[],
+): Promise<Map<string, string>> {
+  const rows = await sql.query<{ entity_id: string; stamp: string }>(AFFECTED, [paddleIds]);
   return new Map(rows.map((row) => [row.entity_id, row.stamp]));
 }

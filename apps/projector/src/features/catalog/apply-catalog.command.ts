@@ -2,9 +2,9 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Catalog } from '#domain/catalog/catalog';
 import { validate } from '#infra/validate';
 import type { Caller } from '../../operation/caller.js';
-import { readCatalogDocument } from './catalog-document.js';
 import { CatalogEditInput, CatalogEditor } from './catalog-editor.js';
 import type { CatalogReport } from './catalog-report.js';
+import { readCatalogDocument } from './read-catalog-document.js';
 
 /** Replaces the whole catalog with a document's. */
 export class ApplyCatalog extends Command<CatalogReport> {

@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { PlanTerms } from '#domain/catalog/catalog';
+import type { Features, PlanTerms } from '#domain/catalog/catalog';
 
 /** The plan of a price, or of all the prices of a product. */
 @Entity('catalog')
@@ -11,5 +11,15 @@ export class Mapping {
 @Entity('plans')
 export class Plan implements PlanTerms {
   @PrimaryColumn('text') plan!: string;
+  @Column('text', { array: true }) includes!: string[];
+  @Column('jsonb') features!: Features;
   @Column('boolean') stackable!: boolean;
+  /** Its inclusions, followed all the way. */
+  @Column('text', { array: true }) included!: string[];
+}
+
+/** A price or a product that grants nothing, and needs no attention. */
+@Entity('ignored')
+export class Ignored {
+  @PrimaryColumn('text') paddle_id!: string;
 }

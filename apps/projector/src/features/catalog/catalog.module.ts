@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { ApplyCatalogHandler } from './apply-catalog.command.js';
 import { CatalogEditor } from './catalog-editor.js';
 import { CatalogController } from './catalog.controller.js';
+import { IgnorePriceHandler } from './ignore-price.command.js';
 import { MapPriceHandler } from './map-price.command.js';
 import { ShowCatalogHandler } from './show-catalog.query.js';
 import { UnmapPriceHandler } from './unmap-price.command.js';
@@ -10,6 +11,7 @@ export * from './apply-catalog.command.js';
 export * from './catalog-document.js';
 export * from './catalog-editor.js';
 export * from './catalog-report.js';
+export * from './ignore-price.command.js';
 export * from './map-price.command.js';
 export * from './show-catalog.query.js';
 export * from './unmap-price.command.js';
@@ -20,6 +22,7 @@ export * from './unmap-price.command.js';
   providers: [
     ApplyCatalogHandler,
     CatalogEditor,
+    IgnorePriceHandler,
     MapPriceHandler,
     ShowCatalogHandler,
     UnmapPriceHandler,

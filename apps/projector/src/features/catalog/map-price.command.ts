@@ -1,9 +1,9 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsString } from 'class-validator';
 import { AdminCommand } from '../../operation/operation.js';
-import { readPaddleId, readPlanName } from './catalog-document.js';
 import { CatalogEditInput, CatalogEditor } from './catalog-editor.js';
 import type { CatalogReport } from './catalog-report.js';
+import { readPaddleId, readPlanName } from './read-catalog-document.js';
 
 export class MapPriceInput extends CatalogEditInput {
   @IsString() paddle_id!: string;

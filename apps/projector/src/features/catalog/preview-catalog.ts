@@ -1,10 +1,12 @@
-import { type AccessDiff, diffOf, diffsOf } from '#domain/access/access-diff';
-import { type Stake, takenFrom } from '#domain/access/guard';
-import { sourceIdOf } from '#domain/access/source';
+import { diffOf, diffsOf } from '#domain/access/access-diff';
+import { grantStake, type GrantTerms } from '#domain/access/grant';
+import { NOTHING_TAKEN, type Stake, takenFrom } from '#domain/access/guard';
+import { sourceKeyOf, type Transition, transitionsOf } from '#domain/access/source';
 import type { Catalog } from '#domain/catalog/catalog';
-import type { Connection } from '#infra/database/connection';
+import { catalogEdits, plansAffected } from '#domain/catalog/catalog-edits';
+import type { Connection, Sql } from '#infra/database/connection';
 import type { Engine } from '../../engine/engine.js';
-import { type FoldedEntity, foldHistory } from '../../engine/fold-history.js';
+import { addContexts, type FoldedEntity, foldHistory } from '../../engine/fold-history.js';
 import { readHistories } from '../../engine/read-histories.js';
 import { readSellerRecords } from '../../engine/read-seller-records.js';
 import { inPartsByBytes } from '../../engine/refold.js';
@@ -21,6 +23,7 @@ export async function previewCatalog(
 ): Promise<CatalogDiff[]> {
   const histories = await readHistories(engine, tx, entityIds);
   const records = await readSellerRecords(tx, histories);
+  await addContexts(histories, { engine, tx, records });
   const diffs: CatalogDiff[] = [];
   for (const part of inPartsByBytes(histories)) {
     const before = part.map((history) =>
@@ -28,34 +31,73 @@ export async function previewCatalog(
     );
     const after = part.map((history) => foldHistory(engine, history, { ...records, catalog: to }));
     const { transitions } = await storeEntities(engine, tx, after, { isDryRun: true });
-    diffs.push(...withTaken(diffsOf(transitions), stakesOf(before), stakesOf(after)));
+    diffs.push(
+      ...judged(
+        transitions,
+        { stakes: stakesOf(before), catalog: from },
+        { stakes: stakesOf(after), catalog: to },
+      ),
+    );
   }
   return diffs;
 }
 
-/** The guard compares two folds, so that what a pending event takes is not laid to the change. */
-function withTaken(
-  seen: AccessDiff[],
-  before: Map<string, Stake>,
-  after: Map<string, Stake>,
-): CatalogDiff[] {
-  const seenIds = new Set(seen.map(sourceIdOf));
-  const unseen = [...before]
-    .filter(([id]) => !seenIds.has(id))
-    .map(([, { source }]) => diffOf({ before: source, after: source })!);
-  return [...seen, ...unseen].flatMap((diff, index) => {
-    const id = sourceIdOf(diff);
-    const stake = before.get(id);
-    const taken = stake ? takenFrom(stake, after.get(id)) : [];
-    if (index >= seen.length && taken.length === 0) return [];
-    const is_paused = stake?.source.is_entitled === false;
-    return { taken, taken_plans: taken.map(({ plan }) => plan), is_paused, ...diff };
+/** The same for the running grants, which no fold stores. So it gives their transitions too. */
+export async function previewGrants(
+  tx: Sql,
+  from: Catalog,
+  to: Catalog,
+): Promise<{ diffs: CatalogDiff[]; transitions: Transition[] }> {
+  const grants = await tx.query<GrantTerms>(
+    `SELECT grant_id, account_id, resource, plan, quantity, ends_at FROM paddle.grants
+     WHERE ends_at > now() AND plan = ANY ($1) ORDER BY grant_id`,
+    [plansAffected(catalogEdits(from, to), from)],
+  );
+  const sideOf = (catalog: Catalog): Side => ({
+    catalog,
+    stakes: grants.map((grant) => grantStake(grant, catalog)),
   });
+  const [before, after] = [sideOf(from), sideOf(to)];
+  const transitions = transitionsOf(
+    before.stakes.map(({ source }) => source),
+    after.stakes.map(({ source }) => source),
+  );
+  return { transitions, diffs: judged(transitions, before, after) };
 }
 
-function stakesOf(entities: readonly FoldedEntity[]): Map<string, Stake> {
-  const stakes = entities.flatMap(
+interface Side {
+  catalog: Catalog;
+  stakes: Stake[];
+}
+
+/** The guard compares two folds, so that what a pending event takes is not laid to the change. */
+function judged(transitions: readonly Transition[], before: Side, after: Side): CatalogDiff[] {
+  const seen = diffsOf(transitions).map((diff): CatalogDiff => ({
+    ...NOTHING_TAKEN,
+    taken_plans: [],
+    is_paused: false,
+    ...diff,
+  }));
+  const byKey = new Map(seen.map((diff) => [sourceKeyOf(diff), diff]));
+  const later = new Map(after.stakes.map((stake) => [sourceKeyOf(stake.source), stake]));
+  for (const stake of before.stakes) {
+    const { source } = stake;
+    const taken = takenFrom(stake, before.catalog, later.get(sourceKeyOf(source)), after.catalog);
+    if (!taken.needs_force) continue;
+    const more = {
+      ...taken,
+      taken_plans: taken.taken.map(({ plan }) => plan),
+      is_paused: !source.is_entitled,
+    };
+    const diff = byKey.get(sourceKeyOf(source));
+    if (diff) Object.assign(diff, more);
+    else seen.push({ ...diffOf({ before: source, after: source })!, ...more });
+  }
+  return seen;
+}
+
+function stakesOf(entities: readonly FoldedEntity[]): Stake[] {
+  return entities.flatMap(
     ({ projection, folded }) => (folded && projection?.stakes?.(folded)) ?? [],
   );
-  return new Map(stakes.map((stake) => [sourceIdOf(stake.source), stake]));
 }

@@ -1,6 +1,6 @@
 import { asId, asObject } from '#domain/json';
 import { dataOf } from '#domain/log/event';
-import { erasedValuesOf } from '#domain/log/redact';
+import { erasedValuesOf } from '#domain/log/ownership';
 import { type Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
 import { readBodies } from '../../engine/read-histories.js';
 import type { CustomerEvents } from './find-customer-events.js';

@@ -5,17 +5,30 @@ import { type Status, STATUSES } from '#domain/subscription/subscription';
 import { Field, FINDINGS, Is, TEXT_OR_NULL, TEXTS, TIME_OR_NULL } from '../../operation/shapes.js';
 import { GrantRecord } from '../grants/grant.entity.js';
 
-export const SUBJECT_KINDS = ['subscription', 'customer', 'account'] as const;
+export const SUBJECT_KINDS = ['subscription', 'transaction', 'customer', 'account'] as const;
 export type SubjectKind = (typeof SUBJECT_KINDS)[number];
 
 /** Why there is access or none. */
 export interface CauseCodes {
   /** The subscription that was asked about, as its last event left it. */
-  own_status: { status: Status; is_invoiced: boolean; event_id: string; occurred_at: Instant };
+  own_status: {
+    status: Status;
+    is_ignored: boolean;
+    is_invoiced: boolean;
+    event_id: string;
+    occurred_at: Instant;
+  };
   /** One of a customer's or an account's. A null status is one that no event has applied to. */
   subscription: { subscription_id: string; status: string | null; event_id: string | null };
   /** What the site reads, where the log says otherwise. */
-  site_reads: { subscription_id: string; is_entitled: boolean; plans: string[] };
+  site_reads: { id: string; is_entitled: boolean; plans: string[] };
+  purchase: {
+    transaction_id: string;
+    price_id: string;
+    state: 'granted' | 'refunded' | 'ignored' | 'unmapped';
+  };
+  /** A transaction that bought nothing by itself. A null status is a draft's. */
+  no_purchase: { status: string | null; subscription_id: string | null };
   grant: { plan: string; ends_at: Instant; is_running: boolean };
   no_event: object;
   no_source: object;
@@ -26,8 +39,8 @@ export interface NoteCodes {
   unmapped: { price_ids: string[]; held_plans: string[] };
   scheduled: { action: string; at: Instant | null };
   log_says: {
-    subscription_id: string;
-    status: Status | null;
+    id: string;
+    status: string | null;
     plans: string[];
     account_id: string | null;
   };
@@ -37,7 +50,7 @@ export interface NoteCodes {
   not_replayed: { event_id: string | null };
 }
 
-class Reasoned {
+export class Reasoned {
   /** What the site reads, unless a past moment was asked about. */
   @Field(Is.flag) is_entitled!: boolean;
   /** The plans granted, held ones included. */
@@ -60,8 +73,8 @@ export class TimelineEntry {
   @Field(TEXTS) plans!: string[];
 }
 
-export class ExplainedSubscription extends Reasoned {
-  @Field(Is.text) subscription_id!: string;
+/** A subscription or a transaction. */
+export class ExplainedEntity extends Reasoned {
   @Field(TEXT_OR_NULL) customer_id!: string | null;
   @Field(TEXT_OR_NULL) account_id!: string | null;
   @Field(TEXT_OR_NULL) resource!: string | null;
@@ -77,7 +90,17 @@ export class ExplainedSubscription extends Reasoned {
   @Field(Is.listOf(Is.a(TimelineEntry))) timeline!: TimelineEntry[];
 }
 
+export class ExplainedSubscription extends ExplainedEntity {
+  @Field(Is.text) subscription_id!: string;
+}
+
+export class ExplainedTransaction extends ExplainedEntity {
+  @Field(Is.text) transaction_id!: string;
+}
+
 export class ExplainedGrant extends GrantRecord {
+  /** Its plan, and those that it includes. */
+  @Field(TEXTS) plans!: string[];
   @Field(Is.flag) is_entitled!: boolean;
 }
 
@@ -87,5 +110,7 @@ export class Explanation extends Reasoned {
   /** Null for now. */
   @Field(TIME_OR_NULL) at!: Instant | null;
   @Field(Is.listOf(Is.a(ExplainedSubscription))) subscriptions!: ExplainedSubscription[];
+  /** The one that was asked about, or else those with a purchase. */
+  @Field(Is.listOf(Is.a(ExplainedTransaction))) transactions!: ExplainedTransaction[];
   @Field(Is.listOf(Is.a(ExplainedGrant))) grants!: ExplainedGrant[];
 }

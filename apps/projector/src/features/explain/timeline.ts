@@ -1,34 +1,42 @@
 import type { Instant } from '#domain/instant';
 import type { Outcome } from '#domain/log/outcome';
 import type { Step } from '#domain/subscription/fold-subscription';
-import { granted } from '#domain/subscription/subscription-state';
 import type { Sql } from '#infra/database/connection';
-import type { LoggedEvent } from '../../engine/read-histories.js';
+import type { LoggedEvent } from '../../engine/projection.js';
 import type { TimelineEntry } from './explanation.js';
 
-/** Payments and refunds, which the log files under their own ids. */
-const RELATED = `
-  SELECT subscription_id, event_id, event_type, occurred_at, state, reason FROM paddle.outcomes
-  WHERE subscription_id = ANY ($1) AND event_type NOT LIKE 'subscription.%'
-    AND occurred_at <= coalesce($2::timestamptz, 'infinity')`;
-
-/** The other entities' events that name each of these subscriptions. */
-export async function readRelated(
+type Related = (
   sql: Sql,
   ids: readonly string[],
   at: Instant | null,
-): Promise<Map<string, TimelineEntry[]>> {
-  const related = new Map(ids.map((id): [string, TimelineEntry[]] => [id, []]));
-  const rows = await sql.query<TimelineEntry & { subscription_id: string }>(RELATED, [ids, at]);
-  for (const { subscription_id, ...entry } of rows) {
-    related.get(subscription_id)?.push({ ...entry, status: null, plans: [] });
-  }
-  return related;
-}
+) => Promise<Map<string, TimelineEntry[]>>;
+
+/** Takes a query of outcomes, each with the `id` of the entity on whose timeline it belongs. */
+const relatedBy =
+  (outcomes: string): Related =>
+  async (sql, ids, at) => {
+    const related = new Map(ids.map((id): [string, TimelineEntry[]] => [id, []]));
+    const rows = await sql.query<TimelineEntry & { id: string }>(
+      `SELECT id, event_id, event_type, occurred_at, state, reason FROM (${outcomes}) o
+     WHERE id = ANY ($1) AND occurred_at <= coalesce($2::timestamptz, 'infinity')`,
+      [ids, at],
+    );
+    for (const { id, ...entry } of rows)
+      related.get(id)?.push({ ...entry, status: null, plans: [] });
+    return related;
+  };
+
+/** A subscription's payments and refunds, which the log files under their own ids. */
+export const readRelated = relatedBy(`
+  SELECT subscription_id AS id, * FROM paddle.outcomes WHERE event_type NOT LIKE 'subscription.%'`);
+
+export const readAdjustmentEvents = relatedBy(`
+  SELECT a.transaction_id AS id, o.* FROM paddle.adjustments a
+  JOIN paddle.events e ON e.entity_id = a.adjustment_id JOIN paddle.outcomes o USING (event_id)`);
 
 /** The fold's steps keep their replay order. Every other event goes in by its time. */
 export function timelineOf(
-  steps: readonly Step[],
+  steps: readonly Outcome[],
   ignored: readonly Outcome[],
   related: readonly TimelineEntry[],
 ): TimelineEntry[] {
@@ -50,6 +58,6 @@ function entryOf({ event, after }: Outcome & Partial<Step>): TimelineEntry {
     state: stored?.state ?? 'pending',
     reason: stored?.reason ?? null,
     status: after?.status ?? null,
-    plans: after ? Object.keys(granted(after)).sort() : [],
+    plans: after ? Object.keys(after.granted).sort() : [],
   };
 }

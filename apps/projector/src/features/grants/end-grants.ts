@@ -2,7 +2,9 @@ import { Any, type FindManyOptions } from 'typeorm';
 import { grantEnded } from '#domain/access/grant';
 import type { Connection } from '#infra/database/connection';
 import { NOW } from '#infra/database/instant-column';
+import { lockShared } from '#infra/database/locks';
 import { appendChanges } from '../../engine/change-feed.js';
+import { readCatalog } from '../catalog/stored-catalog.js';
 import { GrantRecord } from './grant.entity.js';
 
 /** Tells the change feed, once, that the grants which match have ended. `now` moves their end too. */
@@ -11,6 +13,8 @@ export async function endGrants(
   find: Pick<FindManyOptions<GrantRecord>, 'where' | 'take' | 'lock'>,
   when: 'now' | 'as planned',
 ): Promise<GrantRecord[]> {
+  // Before any row's lock, as a catalog change takes them in that order too.
+  await lockShared(tx, 'catalog');
   const ended = await tx.with(GrantRecord, async (grants) => {
     const found = await grants.find({ ...find, order: { ends_at: 'ASC', grant_id: 'ASC' } });
     if (found.length === 0) return found;
@@ -18,6 +22,11 @@ export async function endGrants(
     await grants.update(ids, { is_end_announced: true, ends_at: when === 'now' ? NOW : undefined });
     return grants.findBy(ids);
   });
-  await appendChanges(tx, ended.map(grantEnded));
+  if (ended.length === 0) return ended;
+  const catalog = await readCatalog(tx);
+  await appendChanges(
+    tx,
+    ended.map((grant) => grantEnded(grant, catalog)),
+  );
   return ended;
 }

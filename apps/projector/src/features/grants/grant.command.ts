@@ -2,6 +2,7 @@ import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Type } from 'class-transformer';
 import { IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
 import { grantStarted } from '#domain/access/grant';
+import { termsOf } from '#domain/catalog/catalog-edits';
 import type { Instant } from '#domain/instant';
 import { Database } from '#infra/database/database';
 import { InvalidInput } from '#infra/errors';
@@ -11,8 +12,8 @@ import { AdminCommand } from '../../operation/operation.js';
 import { Field, Is } from '../../operation/shapes.js';
 import { unseenAmong } from '../accounts/unseen-accounts.js';
 import { recordAction } from '../actions/record-action.js';
-import { documentOf, readPlanName } from '../catalog/catalog-document.js';
-import { readCatalog } from '../catalog/stored-catalog.js';
+import { readPlanName } from '../catalog/read-catalog-document.js';
+import { holdCatalog } from '../catalog/stored-catalog.js';
 import { GrantRecord } from './grant.entity.js';
 
 export class GrantInput {
@@ -43,14 +44,15 @@ export class GrantHandler implements ICommandHandler<Grant> {
     const plan = readPlanName(input.plan);
     return this.database.transaction(async (tx) => {
       const terms = { account_id, resource, plan, quantity, reason, ends_at: until };
+      const catalog = await holdCatalog(tx);
       const is_new_account = (await unseenAmong(tx, [account_id])).length > 0;
       const grant = await tx.with(GrantRecord, (grants) => grants.save(terms));
       if (grant.ends_at <= grant.starts_at) {
         throw new InvalidInput(`until must be in the future, and ${until} has passed.`);
       }
-      const is_in_catalog = Object.hasOwn(documentOf(await readCatalog(tx)).plans, plan);
+      const is_in_catalog = termsOf(plan, catalog) !== null;
       await recordAction(tx, caller, 'grant', grant);
-      await appendChanges(tx, [grantStarted(grant)]);
+      await appendChanges(tx, [grantStarted(grant, catalog)]);
       return { ...grant, is_in_catalog, is_new_account };
     });
   }

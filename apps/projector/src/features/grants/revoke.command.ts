@@ -8,7 +8,7 @@ import { AdminCommand } from '../../operation/operation.js';
 import { because } from '../../operation/refusal-codes.js';
 import { Field, Is } from '../../operation/shapes.js';
 import { recordAction } from '../actions/record-action.js';
-import { readPlanName } from '../catalog/catalog-document.js';
+import { readPlanName } from '../catalog/read-catalog-document.js';
 import { endGrants } from './end-grants.js';
 import { GrantRecord } from './grant.entity.js';
 

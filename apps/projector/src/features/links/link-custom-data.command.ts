@@ -6,9 +6,10 @@ import { ConsentInput } from '../../operation/consent.js';
 import { IsLine } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { because } from '../../operation/refusal-codes.js';
+import { listProblems, type WantedLink } from './link-edits.js';
 import type { LinkReport } from './link-report.js';
 import { readLink } from './link.command.js';
-import { listProblems, type WantedLink, writeLinks } from './write-links.js';
+import { writeLinks } from './write-links.js';
 
 export class LinkCustomDataInput extends ConsentInput {
   /** The key of `custom_data` that holds the account's id. */

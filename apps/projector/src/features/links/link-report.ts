@@ -7,7 +7,9 @@ const ACCOUNT_OR_NULL = Is.orNull(
 );
 
 export class LinkEdit {
-  @Field(Is.text) subscription_id!: string;
+  /** One of these two is set. */
+  @Field(Is.optional(Is.text)) subscription_id?: string;
+  @Field(Is.optional(Is.text)) transaction_id?: string;
   @Field(Is.text) customer_id!: string;
   /** The plans that move with it. */
   @Field(TEXTS) plans!: string[];

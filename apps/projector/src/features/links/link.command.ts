@@ -5,8 +5,9 @@ import { Engine } from '../../engine/engine.js';
 import { ConsentInput } from '../../operation/consent.js';
 import { IsId, IsSiteId } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
+import type { WantedLink } from './link-edits.js';
 import type { LinkReport } from './link-report.js';
-import { type WantedLink, writeLinks } from './write-links.js';
+import { writeLinks } from './write-links.js';
 
 export class LinkInput extends ConsentInput {
   @IsId() subscription_id!: string;

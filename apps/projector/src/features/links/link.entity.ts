@@ -2,9 +2,10 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Instant } from '#domain/instant';
 import { InstantColumn } from '#infra/database/instant-column';
 
-/** An admin's word on whose a subscription is. */
+/** An admin's word on whose a subscription or a transaction is. */
 @Entity('links')
 export class LinkRecord {
+  /** Or the transaction's id. */
   @PrimaryColumn('text') subscription_id!: string;
   /** Null records "no account". */
   @Column('text', { nullable: true }) account_id!: string | null;

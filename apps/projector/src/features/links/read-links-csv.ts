@@ -1,12 +1,13 @@
 import Papa from 'papaparse';
 import { quote } from '#domain/json';
 import { InvalidInput } from '#infra/errors';
+import { listProblems, type WantedLink } from './link-edits.js';
 import { readLink } from './link.command.js';
-import { listProblems, type WantedLink } from './write-links.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const REQUIRED = ['subscription_id', 'account_id'];
-const COLUMNS = [...REQUIRED, 'resource'];
+/** The first of these that the header has says what is linked. */
+const SUBJECTS = ['subscription_id', 'transaction_id', 'customer_id'];
+const COLUMNS = [...SUBJECTS, 'account_id', 'resource'];
 const MAX_TITLE_ROWS = 20;
 /** What exports leave in place of an id: 1.23E+17, 1,234, 1234.0, an error or a null. */
 const MANGLED =
@@ -40,18 +41,20 @@ export function readLinksCsv(csv: string): WantedLink[] {
   return [...links.values()];
 }
 
-/** The header is the first row that names both required columns, and it shows the delimiter. */
+/** The header is the first row that names an account and what to link to it, and it shows the delimiter. */
 function findHeader(text: string): { delimiter: string; header: string[]; index: number } {
   for (const delimiter of DELIMITERS) {
     const options = { delimiter, newline: '\n' as const, preview: MAX_TITLE_ROWS };
     const rows = Papa.parse<string[]>(text, options).data.map((row) => row.map(columnOf));
-    const index = rows.findIndex((row) => REQUIRED.every((name) => row.includes(name)));
+    const index = rows.findIndex(
+      (row) => row.includes('account_id') && SUBJECTS.some((name) => row.includes(name)),
+    );
     const header = rows[index];
     if (header) return { delimiter, header: checked(header), index };
   }
   throw new InvalidInput(
     'The file must be a CSV whose header has the columns subscription_id and account_id, and ' +
-      'optionally resource.',
+      'optionally resource. transaction_id or customer_id may stand for subscription_id.',
   );
 }
 
@@ -61,8 +64,13 @@ function columnOf(title: string): string {
   return COLUMNS.find((name) => name.replace('_', '') === letters) ?? title.trim();
 }
 
+/** The columns that are read: what is linked, the account and the resource. */
+function columnsIn(header: readonly string[]): string[] {
+  return [SUBJECTS.find((name) => header.includes(name))!, 'account_id', 'resource'];
+}
+
 function checked(header: string[]): string[] {
-  const twice = COLUMNS.find((name) => header.indexOf(name) !== header.lastIndexOf(name));
+  const twice = columnsIn(header).find((name) => header.indexOf(name) !== header.lastIndexOf(name));
   if (twice) throw new InvalidInput(`The header has ${twice} twice. Keep one.`);
   const alike = header.find((title) => /^res+ou?r/i.test(title));
   if (alike && !header.includes('resource')) {
@@ -79,9 +87,11 @@ function linkOf(row: readonly string[], header: readonly string[]): WantedLink {
   if (cells.slice(header.length).some(Boolean)) {
     throw new InvalidInput('It has more cells than the header. Quote values that hold a comma.');
   }
-  const fields = COLUMNS.map((name) => [name, cells[header.indexOf(name)] || undefined] as const);
+  const fields = columnsIn(header).map(
+    (name) => [name, cells[header.indexOf(name)] || undefined] as const,
+  );
   for (const [name, value] of fields) {
-    if (!value && REQUIRED.includes(name)) throw new InvalidInput(`${name} is empty.`);
+    if (!value && name !== 'resource') throw new InvalidInput(`${name} is empty.`);
     if (value && MANGLED.test(value)) {
       throw new InvalidInput(
         `${name} is ${quote(value)}, which an export has put in place of an id. ` +
@@ -89,5 +99,6 @@ function linkOf(row: readonly string[], header: readonly string[]): WantedLink {
       );
     }
   }
-  return readLink(Object.fromEntries(fields));
+  const [subscription_id, account_id, resource] = fields.map(([, value]) => value);
+  return readLink({ subscription_id, account_id, resource });
 }

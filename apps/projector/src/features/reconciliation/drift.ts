@@ -56,7 +56,11 @@ export function driftOf(ours: OurSubscription | undefined, listed: SubscriptionF
   const { custom_data = 'null', ...details } = listed.details;
   const pairs: [field: string, ours: unknown, theirs: unknown][] = [
     ['status', ours.status, listed.status],
-    ['is_entitled', ours.is_entitled, listed.status && isEntitled(listed.status)],
+    [
+      'is_entitled',
+      ours.is_entitled,
+      listed.status && isEntitled(listed.status) && !ours.is_ignored,
+    ],
     ['customer_id', ours.customer_id, listed.customer_id],
     ['items', itemLines(ours.items), itemLines(listed.items ?? [])],
   ];
@@ -70,6 +74,6 @@ export function driftOf(ours: OurSubscription | undefined, listed: SubscriptionF
   return pairs.filter(([, here, there]) => !isDeepStrictEqual(here, there)).map(([name]) => name);
 }
 
-function itemLines(items: readonly Item[]): string[] {
+function itemLines(items: readonly Omit<Item, 'listing'>[]): string[] {
   return items.map((item) => `${item.price_id} ${item.product_id} ${item.quantity}`).sort();
 }

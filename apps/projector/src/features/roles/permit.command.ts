@@ -28,8 +28,10 @@ const RIGHTS: Record<Part, Rights> = {
       'entitlements',
       'holdings',
       'changes',
+      'transactions',
+      'purchases',
     ],
-    calls: ['is_entitled', 'checkout_token'],
+    calls: ['is_entitled', 'checkout_token', 'features'],
   },
   webhook: { reads: ['migrations', 'installation'], calls: WEBHOOK_FUNCTIONS },
 };

@@ -32,12 +32,14 @@ const CHANGE = Is.record<ChangeRow>({
   customer_id: TEXT_OR_NULL,
   account_id: TEXT_OR_NULL,
   resource: TEXT_OR_NULL,
-  status: Is.orNull(Is.oneOf<string>(STATUSES)),
+  status: Is.orNull(Is.oneOf<string>([...STATUSES, 'paid', 'refunded'])),
   is_entitled: Is.flag,
   plans: TEXTS,
   quantities: COUNTS,
   current_period_end: TIME_OR_NULL,
   previous: Is.orNull(Is.object),
+  transaction_id: TEXT_OR_NULL,
+  price_id: TEXT_OR_NULL,
 });
 
 export class Changes {

@@ -1,4 +1,4 @@
-import type { Quantities } from '#domain/access/source';
+import type { Quantities } from '#domain/catalog/catalog';
 import type { Instant } from '#domain/instant';
 import {
   type MappedItem,
@@ -6,13 +6,25 @@ import {
   STATUSES,
   type Subscription,
 } from '#domain/subscription/subscription';
-import { COUNTS, Field, Is, TEXT_OR_NULL, TEXTS, TIME_OR_NULL } from '../../operation/shapes.js';
+import {
+  COUNTS,
+  Field,
+  Is,
+  TEXT_OR_NULL,
+  TEXTS,
+  TIME_OR_NULL,
+  WHOLE_OR_NULL,
+} from '../../operation/shapes.js';
 
-const ITEM = Is.record<Omit<MappedItem, 'is_one_time'>>({
+const ITEM = Is.record<MappedItem>({
   price_id: Is.text,
   product_id: TEXT_OR_NULL,
   quantity: Is.whole,
-  plan: TEXT_OR_NULL,
+  plan: Is.optional(TEXT_OR_NULL),
+  product_name: Is.optional(Is.text),
+  price_name: Is.optional(Is.text),
+  list_amount: Is.optional(Is.whole),
+  list_currency_code: Is.optional(Is.text),
   since: Is.time,
   holds: Is.optional(TEXTS),
 });
@@ -42,5 +54,11 @@ export class SubscriptionRow implements Record<keyof Subscription, unknown> {
   @Field(TIME_OR_NULL) first_occurred_at!: Instant | null;
   @Field(Is.text) last_event_id!: string;
   @Field(Is.time) last_occurred_at!: Instant;
+  @Field(TIME_OR_NULL) started_at!: Instant | null;
+  @Field(TIME_OR_NULL) trial_ends_at!: Instant | null;
+  @Field(TEXT_OR_NULL) currency_code!: string | null;
+  @Field(TEXT_OR_NULL) billing_interval!: string | null;
+  @Field(WHOLE_OR_NULL) billing_frequency!: number | null;
   @Field(TIME_OR_NULL) past_due_since!: Instant | null;
+  @Field(Is.flag) is_ignored!: boolean;
 }

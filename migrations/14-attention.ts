@@ -1,35 +1,49 @@
 import { SqlMigration } from './sql-migration.js';
 
+/** A site that reads by customer id has no tokens and no links, and hears nothing of accounts. */
+const isUndecided = (ids: string): string => /* sql */ `
+  (EXISTS (SELECT FROM paddle.tokens) OR EXISTS (SELECT FROM paddle.links))
+  AND NOT EXISTS (SELECT FROM paddle.links l WHERE l.subscription_id IN (${ids}))
+  AND NOT EXISTS (SELECT FROM paddle.flags WHERE entity_id IN (${ids}) AND kind = 'invalid_token')`;
+
 /** One kind of item. Its `detail` words its `params`, and its `revision` is its causes, with spaces between. */
 const ITEMS = [
   /* sql */ `
 SELECT 'unmapped_price', price_id COLLATE "C", since,
-       format('No plan for this price of product %s. Subscriptions waiting: %s.',
-              coalesce(product_id, '(unknown)'), waiting)
+       format('No plan for this price of product %s. %s waiting: %s.', coalesce(product_id, '(unknown)'),
+              CASE WHEN transaction_id IS NULL THEN 'Subscriptions' ELSE 'Purchases' END, waiting)
          || coalesce(' It holds ' || nullif(array_to_string(held_plans, ', '), '') || '.', ''),
        subscription_id, revision,
-       jsonb_build_object('product_id', product_id, 'waiting', waiting, 'held_plans', held_plans)
+       jsonb_build_object('product_id', product_id, 'waiting', waiting, 'held_plans', held_plans,
+                          'transaction_id', transaction_id)
 FROM (
   SELECT price_id, min(product_id) AS product_id, min(since) AS since, count(*) AS waiting,
-         min(subscription_id COLLATE "C") AS subscription_id,
-         string_agg(subscription_id || '@' || extract(epoch FROM since), ' '
-                    ORDER BY subscription_id COLLATE "C") COLLATE "C" AS revision,
+         min(subscription_id COLLATE "C") AS subscription_id, min(transaction_id) AS transaction_id,
+         string_agg(cause, ' ' ORDER BY cause COLLATE "C") COLLATE "C" AS revision,
          jsonb_agg(DISTINCT holds) FILTER (WHERE holds IS NOT NULL) AS holds
-  FROM paddle.unmapped_items WHERE status <> 'canceled' GROUP BY price_id
+  FROM (
+    SELECT price_id, product_id, since, holds, subscription_id, NULL AS transaction_id,
+           subscription_id || '@' || extract(epoch FROM since) AS cause
+    FROM paddle.unmapped_items WHERE status <> 'canceled'
+    UNION ALL
+    SELECT price_id, product_id, purchased_at, NULL, NULL, transaction_id, transaction_id
+    FROM paddle.purchases WHERE plan IS NULL AND NOT is_ignored AND NOT is_refunded
+  ) buyers GROUP BY price_id
 ) prices, LATERAL (
   SELECT ARRAY(SELECT DISTINCT plan #>> '{}' FROM jsonb_path_query(holds, '$[*][*]') AS plan ORDER BY 1)
 ) held (held_plans)`,
 
   /* sql */ `
 SELECT kind, subject, since, detail,
-       CASE WHEN kind <> 'failed_event' THEN entity_id
-            ELSE (SELECT o.subscription_id FROM paddle.outcomes o WHERE o.event_id = subject) END,
+       CASE WHEN kind = 'failed_event' THEN (SELECT o.subscription_id FROM paddle.outcomes o WHERE o.event_id = subject)
+            WHEN NOT EXISTS (SELECT FROM paddle.transactions WHERE transaction_id = entity_id COLLATE "default")
+            THEN entity_id END,
        revision, params
 FROM paddle.flags`,
 
   /* sql */ `
 SELECT kind, a.adjustment_id, a.first_occurred_at,
-       format('A %s of transaction %s (subscription: %s) was approved. Access is unchanged.',
+       format('A %s of transaction %s (subscription: %s) was approved.',
               replace(concat_ws(' ', a.type, a.action), '_', ' '), a.transaction_id, coalesce(tied.id, 'none')),
        tied.id, a.status,
        jsonb_build_object('action', a.action, 'type', a.type, 'transaction_id', a.transaction_id)
@@ -37,10 +51,21 @@ FROM paddle.adjustments a, replace(a.action, '_warning', '') AS kind, LATERAL (
   SELECT coalesce(a.subscription_id, (
     SELECT min(o.subscription_id) FROM paddle.events e JOIN paddle.outcomes o USING (event_id)
     WHERE e.entity_id = a.transaction_id)) AS id
-) tied
+) tied, LATERAL (
+  -- What it returned: purchases, a period of the subscription, or both.
+  SELECT bool_or(quantities <> '{}') AS still_grants, bool_and(is_ignored) AS are_ignored,
+         coalesce(a.line_ids <@ array_agg(line_id), false) OR coalesce((
+           SELECT is_one_time FROM paddle.transactions WHERE transaction_id = a.transaction_id COLLATE "default"
+         ), false) AS are_all
+  FROM paddle.purchases p LEFT JOIN unnest(p.line_ids) AS line_id ON true
+  WHERE p.transaction_id = a.transaction_id COLLATE "default" AND (a.line_ids IS NULL OR line_id = ANY (a.line_ids))
+) purchases
+LEFT JOIN LATERAL (
+  SELECT is_entitled, is_ignored FROM paddle.subscriptions WHERE subscription_id = tied.id COLLATE "default" LIMIT 1
+) s ON true
 WHERE a.action IN ('refund', 'chargeback', 'chargeback_warning') AND a.status = 'approved'
-  AND (a.action <> 'refund' OR NOT a.is_tax_only AND (
-    SELECT is_entitled FROM paddle.subscriptions WHERE subscription_id = tied.id COLLATE "default"))
+  AND CASE WHEN a.action = 'refund' THEN NOT a.is_tax_only AND (still_grants OR s.is_entitled AND NOT are_all)
+           ELSE (coalesce(are_ignored, NOT are_all) AND (are_all OR s.is_ignored)) IS NOT TRUE END
   AND NOT EXISTS (
     SELECT FROM paddle.adjustments reversal
     WHERE reversal.transaction_id = a.transaction_id AND reversal.action = a.action || '_reverse'
@@ -85,8 +110,16 @@ SELECT 'overdue', subscription_id, scheduled_change_at,
        'It was to resume over a day ago, and is still paused here. It has no access.',
        subscription_id, extract(epoch FROM scheduled_change_at)::text, '{"cause": "resume"}'
 FROM paddle.subscriptions
-WHERE status = 'paused' AND scheduled_change_action = 'resume'
+WHERE status = 'paused' AND scheduled_change_action = 'resume' AND NOT is_ignored
   AND scheduled_change_at < now() - interval '1 day'`,
+
+  /* sql */ `
+SELECT 'overdue', subscription_id, min(paid_at),
+       format('Transaction %s paid for it over an hour ago, and no event has described it. It has no access.',
+              min(transaction_id)),
+       subscription_id, 'undescribed', jsonb_build_object('cause', 'payment', 'transaction_id', min(transaction_id))
+FROM paddle.transactions WHERE awaits_subscription AND paid_at < now() - interval '1 hour'
+GROUP BY subscription_id`,
 
   /* sql */ `
 SELECT 'unlisted', subscription_id, since,
@@ -94,58 +127,32 @@ SELECT 'unlisted', subscription_id, since,
        subscription_id, extract(epoch FROM since)::text, '{}'
 FROM paddle.unlisted JOIN paddle.subscriptions USING (subscription_id) WHERE is_entitled`,
 
-  // A site that reads by customer id has no tokens and no links, and hears nothing of accounts.
   /* sql */ `
 SELECT 'unlinked', subscription_id, first_occurred_at,
        format('This %s subscription of customer %s belongs to no account.', status, customer_id),
        subscription_id, customer_id, jsonb_build_object('status', status, 'customer_id', customer_id)
 FROM paddle.subscriptions s
-WHERE account_id IS NULL AND status <> 'canceled'
-  AND (EXISTS (SELECT FROM paddle.tokens) OR EXISTS (SELECT FROM paddle.links))
-  AND NOT EXISTS (SELECT FROM paddle.links l WHERE l.subscription_id = s.subscription_id)
-  AND NOT EXISTS (SELECT FROM paddle.flags WHERE entity_id = s.subscription_id AND kind = 'invalid_token')`,
+WHERE account_id IS NULL AND status <> 'canceled' AND NOT is_ignored AND ${isUndecided('s.subscription_id')}`,
+
+  /* sql */ `
+SELECT 'unlinked', transaction_id, paid_at,
+       format('This purchase of customer %s belongs to no account.', customer_id),
+       subscription_id, customer_id, jsonb_build_object('status', 'paid', 'customer_id', customer_id)
+FROM paddle.transactions t
+WHERE transaction_id = ANY (ARRAY(
+    SELECT transaction_id FROM paddle.purchases WHERE account_id IS NULL AND quantities <> '{}'))
+  AND ${isUndecided('t.transaction_id, t.subscription_id')}`,
 ];
 
 /** The list of what needs an admin. */
-export class Attention1798761600011 extends SqlMigration {
+export class Attention1798761600014 extends SqlMigration {
   protected readonly sql = /* sql */ `
-ALTER TABLE paddle.subscriptions ADD past_due_since timestamptz;
+-- Another product on the same Paddle account may have any number of subscriptions, none with an account.
+CREATE INDEX subscriptions_unlinked ON paddle.subscriptions (subscription_id)
+  WHERE account_id IS NULL AND status <> 'canceled' AND NOT is_ignored;
 CREATE INDEX subscriptions_by_resume_date ON paddle.subscriptions (scheduled_change_at)
   WHERE status = 'paused' AND scheduled_change_action = 'resume';
 CREATE INDEX links_by_account ON paddle.links (account_id);
-
-CREATE TABLE paddle.plans (plan text PRIMARY KEY, stackable boolean NOT NULL);
-
--- Plain SQL may add a mapping. Whatever could take a plan away must pass the command's guard.
-CREATE OR REPLACE FUNCTION paddle.guard_catalog() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-  IF current_setting('paddle.is_guarded_edit', true) = 'on' THEN
-    RETURN coalesce(NEW, OLD);
-  ELSIF TG_OP = 'UPDATE' AND NEW IS NOT DISTINCT FROM OLD THEN
-    RETURN NEW;
-  ELSIF TG_OP = 'INSERT' THEN
-    -- A price's own mapping overrides its product's, and an earlier price's can undo a hold.
-    PERFORM FROM paddle.subscriptions s, LATERAL (
-      SELECT bool_or(i.price_id = NEW.paddle_id AND i.plan <> NEW.plan) AS overrides,
-             bool_or(NEW.paddle_id IN (i.price_id, i.product_id)) AS is_current
-      FROM jsonb_to_recordset(s.items) AS i(price_id text, product_id text, plan text)
-    ) use
-    WHERE s.status <> 'canceled' AND s.catalog_ids @> ARRAY[NEW.paddle_id COLLATE "default"]
-      AND (overrides OR s.held_plans <> '{}' AND is_current IS NOT TRUE)
-      AND NOT EXISTS (SELECT FROM paddle.catalog c WHERE c.paddle_id = NEW.paddle_id)
-    LIMIT 1;
-    IF NOT FOUND THEN RETURN NEW; END IF;
-  END IF;
-  RAISE EXCEPTION 'This % on paddle.% could take a plan from a paying customer', TG_OP, TG_TABLE_NAME
-    USING ERRCODE = 'restrict_violation',
-          HINT = 'Use paddle-ledger catalog map, unmap or apply, which say who would lose what.';
-END $$;
-
-CREATE OR REPLACE VIEW paddle.unmapped_items AS
-SELECT s.subscription_id, s.status, s.last_occurred_at, i.price_id, i.product_id, i.since, i.holds
-FROM paddle.subscriptions s,
-     jsonb_to_recordset(s.items) AS i(price_id text, product_id text, plan text, since timestamptz, holds jsonb)
-WHERE s.items @> '[{"plan": null}]' AND i.plan IS NULL;
 
 -- The entitled subscriptions that the last comparison did not find at Paddle.
 CREATE TABLE paddle.unlisted (

@@ -1,0 +1,27 @@
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
+import { Database } from '#infra/database/database';
+import { AdminQuery } from '../../operation/operation.js';
+import { type Page, pageOf } from '../../operation/paging.js';
+import { fieldNamesOf } from '../../operation/shapes.js';
+import { IS_IN_FILTER, PaymentFilter, PurchaseRow } from './rows.js';
+
+/** The one-time purchases, newest first. */
+export class ListPurchases extends AdminQuery<PaymentFilter, Page<PurchaseRow>>(PaymentFilter) {}
+
+@QueryHandler(ListPurchases)
+export class ListPurchasesHandler implements IQueryHandler<ListPurchases> {
+  constructor(private readonly database: Database) {}
+
+  async execute({
+    input: { id, customer, account, after, limit },
+  }: ListPurchases): Promise<Page<PurchaseRow>> {
+    const [lastTransaction, lastPrice = ''] = after?.split(':') ?? [];
+    const rows = await this.database.query<PurchaseRow>(
+      `SELECT ${fieldNamesOf(PurchaseRow)} FROM paddle.purchases
+       WHERE ${IS_IN_FILTER} AND ($4::text IS NULL OR (transaction_id, price_id) < ($4, $5))
+       ORDER BY transaction_id DESC, price_id DESC LIMIT $6`,
+      [id, customer, account, lastTransaction, lastPrice, limit + 1],
+    );
+    return pageOf(rows, limit, (row) => `${row.transaction_id}:${row.price_id}`);
+  }
+}

@@ -1,0 +1,24 @@
+import {
+  type Customer,
+  type CustomerFacts,
+  foldCustomer,
+  readCustomer,
+} from '#domain/customer/customer';
+import type { Fold } from '#domain/log/outcome';
+import type { DerivedTable } from '../engine/derived-table.js';
+import { fills, type Projection } from '../engine/projection.js';
+
+export const CUSTOMERS: DerivedTable<Customer> = {
+  name: 'customers',
+  key: ['customer_id'],
+  columns: { customer_id: 'text', email: 'text', name: 'text', status: 'text' },
+};
+
+export const CUSTOMER: Projection<CustomerFacts, Fold<Customer>> = {
+  kind: 'customer',
+  version: 1,
+  eventTypes: ['customer.created', 'customer.imported', 'customer.updated'],
+  read: readCustomer,
+  fold: foldCustomer,
+  tables: [fills(CUSTOMERS, (customer) => [customer])],
+};

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { Refusal } from '#domain/log/delivery';
-import { readSignature } from '#domain/log/signature';
+import { headerFault } from '#domain/log/signature';
 
 interface Upload {
   bytes: number;
@@ -71,6 +71,5 @@ export class BodyReader {
 function refusalAt({ headers }: IncomingMessage, size: number): Refusal | null {
   if (size <= MAX_UNSIGNED_BYTES) return null;
   if (size > MAX_BODY_BYTES) return 'too_large';
-  const signature = readSignature(headers['paddle-signature']?.toString());
-  return typeof signature === 'string' ? signature : null;
+  return headerFault(headers['paddle-signature']?.toString());
 }

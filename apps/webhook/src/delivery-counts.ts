@@ -11,11 +11,19 @@ import { Log } from '#infra/log';
 interface Count {
   outcome: DeliveryOutcome;
   count: number;
+  /** By `performance.now()`, which no correction of the clock moves. */
   lastAt: number;
 }
 
 const SAVE_INTERVAL_MS = 2000;
 const LOG_INTERVAL_MS = 10_000;
+
+/** The database dates the counts, since this server's clock may be the very cause of a refusal. */
+const SAVE = `
+  SELECT paddle.count_deliveries(json_agg(dated)) FROM (
+    SELECT outcome, count, now() - age_ms * interval '1 millisecond' AS last_at
+    FROM json_to_recordset($1) AS c(outcome text, count bigint, age_ms float)
+  ) dated`;
 
 /**
  * Counts how requests ended. Anyone can send junk to a public URL, so a request costs no write
@@ -33,11 +41,11 @@ export class DeliveryCounts implements OnApplicationBootstrap, OnApplicationShut
   ) {}
 
   add(outcome: DeliveryOutcome, cause?: string): void {
-    const now = Date.now();
+    const now = performance.now();
     const count = (this.unsaved.get(outcome)?.count ?? 0) + 1;
     this.unsaved.set(outcome, { outcome, count, lastAt: now });
 
-    if (isRefusal(outcome) && now - (this.loggedAt.get(outcome) ?? 0) > LOG_INTERVAL_MS) {
+    if (isRefusal(outcome) && now - (this.loggedAt.get(outcome) ?? -Infinity) > LOG_INTERVAL_MS) {
       this.loggedAt.set(outcome, now);
       this.log.warn({ reason: outcome, cause }, `Refused a delivery. ${REFUSALS[outcome].advice}`);
     }
@@ -55,9 +63,12 @@ export class DeliveryCounts implements OnApplicationBootstrap, OnApplicationShut
     const counts = [...this.unsaved.values()].filter(({ count }) => count > 0);
     if (counts.length === 0) return;
 
-    const rows = counts.map(({ lastAt, ...count }) => ({ ...count, last_at: new Date(lastAt) }));
     await this.database.withConnection(
-      (sql) => sql.query('SELECT paddle.count_deliveries($1)', [JSON.stringify(rows)]),
+      (sql) => {
+        const now = performance.now();
+        const rows = counts.map(({ lastAt, ...count }) => ({ ...count, age_ms: now - lastAt }));
+        return sql.query(SAVE, [JSON.stringify(rows)]);
+      },
       { timeoutMs: SAVE_INTERVAL_MS },
     );
     for (const saved of counts) {

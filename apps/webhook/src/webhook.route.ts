@@ -1,9 +1,21 @@
+import type { IncomingMessage } from 'node:http';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
-import { type DeliveryOutcome, isRefusal, REFUSALS } from '#domain/log/delivery';
+import type {
+  FastifyError,
+  FastifyInstance,
+  FastifyReply,
+  RouteShorthandOptionsWithHandler,
+} from 'fastify';
+import {
+  type DeliveryOutcome,
+  isRefusal,
+  type Refusal,
+  REFUSALS,
+  UNSIGNED_REFUSALS,
+} from '#domain/log/delivery';
 import { readEnvelope } from '#domain/log/envelope';
-import { signatureFault } from '#domain/log/signature';
+import { headerFault, signatureFault } from '#domain/log/signature';
 import { Settings } from '#infra/settings';
 import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';
@@ -35,16 +47,23 @@ export class WebhookRoute implements OnModuleInit {
     // The signature covers the exact bytes, so Fastify leaves the body to the handler.
     fastify.removeAllContentTypeParsers();
     fastify.addContentTypeParser('*', (_request, _body, done) => done(null));
-    fastify.post('/paddle/webhook', {
+    const route: RouteShorthandOptionsWithHandler = {
       handler: async ({ raw }, reply) => {
         const body = await this.bodies.read(raw);
         if (typeof body === 'string') return this.answer(reply, { outcome: body });
 
         const startedAt = performance.now();
-        const result = await this.receive(raw.headers['paddle-signature']?.toString(), body);
+        const result = await this.receive(signatureOf(raw), body);
         return this.answer(reply, result, performance.now() - startedAt);
       },
       errorHandler: (error, _, reply) => void reply.send(this.answer(reply, resultOf(error))),
+    };
+    fastify.post('/paddle/webhook', route);
+    fastify.post('/paddle/webhook/', route);
+    // A signed request to anywhere else is most likely Paddle's, with a mistyped URL.
+    fastify.all('/*', ({ raw }, reply) => {
+      if (headerFault(signatureOf(raw))) reply.callNotFound();
+      else void reply.send(this.answer(reply, { outcome: 'wrong_path' }));
     });
   }
 
@@ -65,14 +84,25 @@ export class WebhookRoute implements OnModuleInit {
   }
 
   private answer(reply: FastifyReply, { outcome, detail, cause }: Result, elapsedMs = 0): object {
-    this.counts.add(outcome, cause);
-    this.metrics.add(outcome, elapsedMs);
+    const counted = isRefusal(outcome) ? countedAs(outcome, reply.request.raw) : outcome;
+    this.counts.add(counted, cause);
+    this.metrics.add(counted, elapsedMs);
     if (!isRefusal(outcome)) return { status: outcome };
 
     const { code, advice } = REFUSALS[outcome];
     reply.code(code);
     return { status: 'refused', reason: outcome, detail: detail ?? advice };
   }
+}
+
+function signatureOf({ headers }: IncomingMessage): string | undefined {
+  return headers['paddle-signature']?.toString();
+}
+
+/** Junk counts as unsigned whatever else is wrong with it, so that every other refusal is a sign. */
+function countedAs(refusal: Refusal, request: IncomingMessage): Refusal {
+  if (UNSIGNED_REFUSALS.includes(refusal)) return refusal;
+  return headerFault(signatureOf(request)) ?? refusal;
 }
 
 function resultOf({ statusCode = 500, message }: FastifyError): Result {

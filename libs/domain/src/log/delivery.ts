@@ -19,15 +19,33 @@ export const REFUSALS = {
     code: 401,
     advice: 'This is a Paddle Classic webhook. This endpoint needs a Paddle Billing destination.',
   },
+  wrong_path: {
+    code: 404,
+    advice:
+      "It came to the wrong path, or not as a POST. The destination's URL must end in /paddle/webhook.",
+  },
   too_large: { code: 413, advice: 'The body is over the limit of 2 MiB.' },
   error: { code: 500, advice: "The event was not stored. The service's log has the cause." },
   no_secret: { code: 503, advice: 'PADDLE_WEBHOOK_SECRET is not set.' },
-  database_unavailable: { code: 503, advice: 'The database is unavailable. Send it again later.' },
-  overloaded: { code: 503, advice: 'Too many events are waiting. Send it again later.' },
+  database_unavailable: {
+    code: 503,
+    advice: 'The database did not take the event. Check PostgreSQL and its disk.',
+  },
+  overloaded: {
+    code: 503,
+    advice: 'Too many events are waiting. Check how fast PostgreSQL commits.',
+  },
 } as const;
 
 export type Refusal = keyof typeof REFUSALS;
 export type DeliveryOutcome = 'accepted' | 'duplicate' | Refusal;
+
+/** What a request with no well-formed signature header counts as. Any stranger can cause these. */
+export const UNSIGNED_REFUSALS: readonly Refusal[] = [
+  'missing_signature',
+  'malformed_signature',
+  'paddle_classic',
+];
 
 export function isRefusal(outcome: string): outcome is Refusal {
   return outcome in REFUSALS;

@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 
-type SignatureFault = 'missing_signature' | 'malformed_signature' | 'wrong_secret' | 'clock_skew';
+type HeaderFault = 'missing_signature' | 'malformed_signature';
+type SignatureFault = HeaderFault | 'wrong_secret' | 'clock_skew';
 
 interface SignaturePolicy {
   secrets: readonly string[];
@@ -34,10 +35,15 @@ export function signatureFault(
   return Math.abs(unixSeconds - Number(timestamp)) > policy.toleranceSeconds ? 'clock_skew' : null;
 }
 
-/** What a header offers, or why no body could match it. */
-export function readSignature(
+/** Why no body could match this header, or null if it is well formed. */
+export function headerFault(header: string | undefined): HeaderFault | null {
+  const signature = readSignature(header);
+  return typeof signature === 'string' ? signature : null;
+}
+
+function readSignature(
   header: string | undefined,
-): { timestamp: string; offered: Buffer[] } | SignatureFault {
+): { timestamp: string; offered: Buffer[] } | HeaderFault {
   if (!header) return 'missing_signature';
 
   const fields = header.split(';').map((field) => field.trim());

@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryGeneratedColumn, VirtualColumn } from 'typeorm';
 import type { Instant } from '#domain/instant';
+import { HORIZON } from '#infra/database/horizon';
 import { InstantColumn, NOW } from '#infra/database/instant-column';
 import type { JobResult } from './job-result.js';
 import type { Section } from './paths.js';
@@ -27,7 +28,8 @@ export class Job {
   @Column('json', { name: 'outcome', nullable: true }) result!: JobResult | null;
   /** False with no result, once the projector that ran it has gone. */
   @VirtualColumn('boolean', {
-    query: (job) => `${job}.outcome IS NULL AND ${job}.alive_at > now() - interval '30 seconds'`,
+    query: (job) =>
+      `${job}.outcome IS NULL AND ${job}.alive_at BETWEEN now() - interval '30 seconds' AND ${HORIZON}`,
   })
   is_running!: boolean;
 }

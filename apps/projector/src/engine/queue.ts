@@ -1,4 +1,5 @@
 import type { Sql } from '#infra/database/connection';
+import { HORIZON } from '#infra/database/horizon';
 
 /** New events take the live lane, and an admin's changes the background one. */
 export type Lane = 'live' | 'background';
@@ -9,10 +10,12 @@ interface Claimed {
   is_done: true | null;
 }
 
+/** A retry is due within a second, so a date beyond the horizon came from a clock that was fast. */
 const CLAIM = `
   DELETE FROM paddle.queue WHERE ctid = ANY (ARRAY(
     SELECT ctid FROM paddle.queue
-    WHERE is_background = $1 AND (retry_at IS NULL OR retry_at <= now())
+    WHERE is_background = $1 AND (retry_at IS NULL OR retry_at <= now()
+      OR retry_at > ${HORIZON} AND isfinite(retry_at))
     ORDER BY position LIMIT $2 FOR UPDATE SKIP LOCKED))
   RETURNING entity_id,
     (SELECT true FROM paddle.outcomes o WHERE o.event_id = queue.event_id) AS is_done`;

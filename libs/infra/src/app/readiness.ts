@@ -1,11 +1,17 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
+import { findWriteFault, WRITE_FAULTS } from '../database/write-fault.js';
 import { messageOf } from '../errors.js';
 import { Log } from '../log.js';
+
+/** A probe writes to the database's disk, so a flood of requests must not become one of probes. */
+const PROBE_SPACING_MS = 100;
 
 @Injectable()
 export class Readiness {
   private probe?: Promise<string | null>;
+  private nextProbeAt = 0;
 
   constructor(
     private readonly database: Database,
@@ -18,12 +24,11 @@ export class Readiness {
   }
 
   private async askDatabase(): Promise<string | null> {
+    await delay(Math.max(0, this.nextProbeAt - performance.now()));
+    this.nextProbeAt = performance.now() + PROBE_SPACING_MS;
     try {
-      const writable = await this.database.withConnection(
-        (sql) => sql.query("SELECT WHERE current_setting('transaction_read_only') = 'off'"),
-        { timeoutMs: 2000 },
-      );
-      return writable.length > 0 ? null : 'The database is read-only.';
+      const fault = await findWriteFault(this.database);
+      return fault && WRITE_FAULTS[fault];
     } catch (error) {
       this.log.debug({ reason: messageOf(error) }, 'Not ready');
       return 'The database is unavailable.';

@@ -5,6 +5,7 @@ import pRetry from 'p-retry';
 import type { Database } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/faults.js';
 import { openDatabase } from '../database/open-database.js';
+import { findWriteFault, WRITE_FAULTS } from '../database/write-fault.js';
 import { messageOf, UserError } from '../errors.js';
 import { Chores } from './chores.js';
 import { type Infra, InfraModule } from './infra.module.js';
@@ -91,7 +92,15 @@ function keepOpening(
       return true;
     },
   }).then(
-    (migrations) => log.info({ migrations }, 'The database is ready'),
+    async (migrations) => {
+      // The app runs on all the same: it can still answer the site, and recovers by itself.
+      const obstacle = await findWriteFault(database).then(
+        (fault) => fault && WRITE_FAULTS[fault],
+        messageOf,
+      );
+      if (obstacle) log.warn({ migrations }, obstacle);
+      else log.info({ migrations }, 'The database is ready');
+    },
     async (error: unknown) => {
       if (!signal.aborted) throw error;
       await database.close();

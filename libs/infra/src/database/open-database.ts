@@ -1,10 +1,11 @@
 import { QueryFailedError } from 'typeorm';
 import type { Environment } from '#domain/log/envelope';
-import { UserError } from '../errors.js';
+import { messageOf, UserError } from '../errors.js';
 import type { Sql } from './connection.js';
 import type { Database } from './database.js';
 import { classify, DatabaseUnavailable } from './faults.js';
 import { migrate } from './migrate.js';
+import { WRITE_FAULTS, writeFaultOf } from './write-fault.js';
 
 /** A wrong password or database name, which waiting will not mend. */
 const REJECTED = /^(28|3D)/;
@@ -27,6 +28,10 @@ export async function openDatabase(
   } catch (error) {
     if (error instanceof UserError) throw error;
     const fault = classify(error instanceof QueryFailedError ? error.driverError : error);
+    const writeFault = writeFaultOf(fault);
+    if (writeFault) {
+      throw new DatabaseUnavailable(`${messageOf(error)}. ${WRITE_FAULTS[writeFault]}`);
+    }
     if (fault instanceof DatabaseUnavailable && !REJECTED.test(fault.code ?? '')) throw fault;
     throw new UserError(
       `${fault.message}. Check DATABASE_URL, and run "paddle-ledger migrate" as the schema's owner.`,

@@ -1,4 +1,5 @@
 import type { Sql } from '#infra/database/connection';
+import { HORIZON } from '#infra/database/horizon';
 
 /** The sole right to push for a while. It is a row, so that no transaction waits on a receiver. */
 interface Lease {
@@ -12,7 +13,10 @@ interface Lease {
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 60_000;
 
-/** Gives nothing while another projector pushes, a retry is not due, or nothing waits. */
+/**
+ * Gives nothing while another projector pushes, a retry is not due, or nothing waits.
+ * A wait that is longer than any that we set came from a clock that was fast, and is void.
+ */
 export async function takeLease(sql: Sql, durationMs: number): Promise<Lease | undefined> {
   const [lease] = await sql.query<Lease>(
     `WITH set_up AS (
@@ -21,9 +25,10 @@ export async function takeLease(sql: Sql, durationMs: number): Promise<Lease | u
      )
      UPDATE paddle.push_state
      SET lease_id = gen_random_uuid(), free_at = now() + $1 * interval '1 millisecond'
-     WHERE free_at <= now() AND pushed_position < (SELECT max(position) FROM paddle.changes)
+     WHERE (free_at <= now() OR free_at > ${HORIZON} + $2 * interval '1 millisecond')
+       AND pushed_position < (SELECT max(position) FROM paddle.changes)
      RETURNING lease_id, feed_id, pushed_position, failures, last_error`,
-    [durationMs],
+    [durationMs, Math.max(durationMs, LAST_RETRY_MS)],
   );
   return lease;
 }

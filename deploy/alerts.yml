@@ -24,6 +24,13 @@ groups:
         annotations:
           summary: A projector gets no answer from its database.
 
+      - alert: PaddleLedgerDatabaseNotWritable
+        expr: min without (instance) (paddle_ledger_database_writable) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: The database is read-only or its disk is full, so no event can be stored.
+
       - alert: PaddleLedgerProjectionStalled
         expr: max without (instance) (paddle_ledger_pending_age_seconds) > 60
         for: 5m
@@ -40,7 +47,7 @@ groups:
         annotations:
           summary: An event never came by webhook, and no webhook has been accepted since.
 
-      # Junk from strangers causes none of these outcomes on an app that has its secret.
+      # Unsigned junk causes none of these outcomes.
       - alert: PaddleLedgerDeliveriesFailing
         expr: |
           sum without (instance) (increase(paddle_ledger_deliveries_total{
@@ -61,6 +68,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Signatures do not match, and nothing is being accepted.
+
+      - alert: PaddleLedgerRefusalStands
+        expr: max without (instance) (paddle_ledger_deliveries_failing) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A signed request was refused, and no webhook has been accepted since.
 
       - alert: PaddleLedgerSlowAcknowledgements
         expr: |
@@ -90,13 +104,4 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: No check against Paddle has passed in the last hour.
-
-      - alert: PaddleLedgerComparisonOverdue
-        expr: |
-          time() - max without (instance) (paddle_ledger_last_comparison_timestamp_seconds) > 2 * 86400
-          and max without (instance) (paddle_ledger_verified) == 1
-        for: 2h
-        labels: { severity: warning }
-        annotations:
-          summary: Subscriptions have not been compared with Paddle's for two days.
+          summary: The checks against Paddle are failing or overdue.

@@ -8,6 +8,8 @@ tests:
     input_series:
       - { series: paddle_ledger_database_up, values: 1x10 0 1x50 }
       - { series: paddle_ledger_verified, values: 1x60 }
+      - { series: paddle_ledger_database_writable, values: 1x10 0 1x50 }
+      - { series: paddle_ledger_deliveries_failing, values: 0x10 1x10 0x40 }
       - { series: paddle_ledger_pending_age_seconds, values: 0x10 70 0x50 }
       - { series: paddle_ledger_push_age_seconds, values: 5x60 }
       - { series: paddle_ledger_last_missed_timestamp_seconds, values: 10x60 }
@@ -89,15 +91,16 @@ tests:
           - exp_labels: { severity: warning, kind: refund }
             exp_annotations: { summary: 'On the attention list: refund (2).' }
 
-  - name: checks pass, but the daily comparison does not
+  - name: the disk is full, and one delivery was refused for it
     interval: 1m
     input_series:
-      - { series: paddle_ledger_database_up, values: 1x3100 }
-      - { series: paddle_ledger_deliveries_total, values: 0x3100 }
-      - { series: paddle_ledger_verified, values: 1x3100 }
-      - { series: paddle_ledger_last_comparison_timestamp_seconds, values: 60x3100 }
+      - { series: paddle_ledger_database_up, values: 1x30 }
+      - { series: paddle_ledger_database_writable, values: 0x30 }
+      - { series: paddle_ledger_deliveries_failing, values: 1x30 }
+      - { series: 'paddle_ledger_deliveries_total{outcome="database_unavailable"}', values: 1x30 }
     promql_expr_test:
-      - { expr: *firing, eval_time: 47h, exp_samples: [] }
       - expr: *firing
-        eval_time: 51h
-        exp_samples: [{ labels: '{alertname="PaddleLedgerComparisonOverdue"}', value: 1 }]
+        eval_time: 20m
+        exp_samples:
+          - { labels: '{alertname="PaddleLedgerDatabaseNotWritable"}', value: 1 }
+          - { labels: '{alertname="PaddleLedgerRefusalStands"}', value: 1 }

@@ -41,6 +41,8 @@ function figuresOf(status: LedgerStatus): string[][] {
       `${figure(status.outdated_events)} of ${count(status.events_received, 'event')} left to refold`,
     'Last webhook accepted': moment(status.last_accepted_at),
     'Refused in 24 hours': breakdown(status.refusals),
+    'Missed in 24 hours':
+      status.recent_events_missed > 0 ? count(status.recent_events_missed, 'event') : 'none found',
     'Needs attention': breakdown(status.attention),
     'Changes to push': push_backlog !== null && waiting(push_backlog, oldest_unpushed_at),
     'Last push failed': status.push_error,
@@ -54,8 +56,6 @@ function figuresOf(status: LedgerStatus): string[][] {
       `Paddle listed ${figure(status.subscriptions_listed)}, ` +
         `${figure(status.subscriptions_held)} held, ${figure(status.subscriptions_repaired)} repaired`,
     ),
-    // Otherwise it is among the reasons already.
-    'Last check failed': status.is_verified && status.check_error,
   };
   return Object.entries(rows).flatMap(([name, value]) => (value ? [[name, value]] : []));
 }

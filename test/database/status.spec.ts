@@ -1,9 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
-import { REFUSALS } from '#domain/log/delivery';
+import { REFUSALS, UNSIGNED_REFUSALS } from '#domain/log/delivery';
 import { refoldQueued } from '#projector/engine/refold-queued';
 import { ShowActivity } from '#projector/features/status/show-activity.query';
 import { ShowStatus } from '#projector/features/status/show-status.query';
 import { recordCheck, recordDeliveries } from '../support/checks.js';
+import { connect, withUrl } from '../support/database.js';
 import { event, update } from '../support/events.js';
 import { openLedger } from '../support/open-ledger.js';
 import { daysAgo, minutesAgo } from '../support/time.js';
@@ -26,6 +27,9 @@ describe('the verdict', () => {
     ['the first still runs', [{ finished_at: null }], 'No check against Paddle has finished'],
     ['the last is old', [{ finished_at: minutesAgo(61) }], 'over an hour old'],
     ['the last failed', [{ finished_at: minutesAgo(61) }, failed], 'failed: The key has expired.'],
+    ['a later one failed', [{}, { kind: 'events', ...failed }], 'failed: The key has expired.'],
+    ['none compared', [{ kind: 'events' }], 'have not been compared'],
+    ['the comparison is old', [{ finished_at: daysAgo(2.1) }, { kind: 'events' }], 'over two days'],
     ['a retry still runs', [failed, { finished_at: null }], 'failed: The key has expired.'],
     ['its process died', [{ finished_at: null, alive_at: minutesAgo(10) }], 'stopped halfway'],
   ])('is unverified, and says why, if of the checks %s', async (_, checks, reason) => {
@@ -49,7 +53,7 @@ describe('the verdict', () => {
     expect(await reasonsOf(keyless)).toEqual([]);
   });
 
-  it('is ok for an hour after a check passed, and shows a failure since', async () => {
+  it('keeps the figures of the checks that passed, and is unverified by a failure since', async () => {
     const ledger = await verifiedLedger({
       finished_at: minutesAgo(90),
       subscriptions_listed: 12,
@@ -60,8 +64,8 @@ describe('the verdict', () => {
     await recordCheck(ledger, { kind: 'events', finished_at: at, events_listed: 7 });
     await recordCheck(ledger, { ...failed, subscriptions_listed: 3 });
     expect(await statusOf(ledger)).toMatchObject({
-      verdict: 'ok',
-      reasons: [],
+      verdict: 'unverified',
+      reasons: saying('The key has expired.'),
       last_check_at: at,
       events_listed: 7,
       subscriptions_listed: 12,
@@ -143,12 +147,64 @@ describe('the verdict', () => {
 
     await recordDeliveries(ledger, 'missing_signature', 1, minutesAgo(10));
     await recordDeliveries(ledger, 'wrong_secret', 4, minutesAgo(10));
-    expect((await statusOf(ledger)).reasons).toEqual(
-      saying('refused: wrong_secret (4), missing_signature (1).'),
-    );
+    expect((await statusOf(ledger)).reasons).toEqual(saying('refused: wrong_secret (4).'));
 
     await recordDeliveries(ledger, 'duplicate', 1, minutesAgo(1));
     expect(await statusOf(ledger)).toMatchObject({ verdict: 'ok' });
+  });
+
+  it('keeps the events missed in the last 24 hours after a clean check', async () => {
+    const ledger = await verifiedLedger({ finished_at: daysAgo(1.1), events_missed: 50 });
+    await recordCheck(ledger, { finished_at: daysAgo(0.9), events_missed: 2, ...failed });
+    await recordCheck(ledger, { finished_at: minutesAgo(5), events_missed: 1 });
+    await recordCheck(ledger, { events_missed: 0 });
+    expect(await statusOf(ledger)).toMatchObject({ events_missed: 0, recent_events_missed: 3 });
+  });
+
+  it('can be read by a read-only role with SELECT on the view alone', async () => {
+    const ledger = await verifiedLedger();
+    const role = `reader_${new URL(ledger.url).pathname.slice(1)}`;
+    await ledger.sql(`
+      CREATE ROLE ${role} LOGIN PASSWORD 'password';
+      ALTER ROLE ${role} SET default_transaction_read_only = on;
+      REVOKE ALL ON ALL FUNCTIONS IN SCHEMA paddle FROM PUBLIC;
+      GRANT USAGE ON SCHEMA paddle TO ${role};
+      GRANT SELECT ON paddle.status TO ${role}`);
+    const sql = await connect(withUrl(ledger.url, { username: role, password: 'password' }));
+    expect(await statusOf({ sql })).toMatchObject({ verdict: 'ok' });
+  });
+});
+
+describe('a refused delivery', () => {
+  const signed = Object.entries(REFUSALS).filter(([name]) => !UNSIGNED_REFUSALS.includes(name));
+
+  it('counts only if it was signed, and each cause has its remedy, newest first', async () => {
+    const ledger = await verifiedLedger();
+    for (const junk of UNSIGNED_REFUSALS) await recordDeliveries(ledger, junk, 9, minutesAgo(0));
+    expect(await statusOf(ledger)).toMatchObject({ verdict: 'ok' });
+
+    for (const [n, [cause]] of signed.entries()) {
+      await recordDeliveries(ledger, cause, 1, minutesAgo(1 + n / 10));
+    }
+    expect(await statusOf(ledger)).toMatchObject({
+      verdict: 'attention',
+      reasons: saying(signed.map(([cause, { advice }]) => `${cause}: ${advice}`).join(' ')),
+      findings: [{ code: 'deliveries_failing', params: { causes: signed.map(([name]) => name) } }],
+    });
+  });
+
+  it.each([
+    ['began five minutes later and found nothing missed', 4.9, { events_missed: 0 }, false],
+    ['began too soon', 5.1, { events_missed: 0 }, true],
+    ['found an event missed', 1, { events_missed: 1 }, true],
+    ['failed', 1, { error: 'The key has expired.' }, true],
+    ['was an import', 1, { kind: 'import' }, true],
+  ])('scenario 43: after a check that %s', async (_, ago, check, is_failing) => {
+    const ledger = await openLedger();
+    await recordDeliveries(ledger, 'wrong_secret', 6, minutesAgo(10));
+    await recordCheck(ledger, { started_at: minutesAgo(ago), ...check });
+    expect((await statusOf(ledger)).verdict).toBe(is_failing ? 'attention' : 'ok');
+    expect(await ledger.run(new ShowActivity())).toMatchObject({ is_failing });
   });
 });
 

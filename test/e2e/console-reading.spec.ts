@@ -71,13 +71,14 @@ describe('reading in the console', () => {
     expect(await tab.getByRole('region', { name: 'Body' }).textContent()).toBe(body);
   });
 
-  it('charts deliveries, and gives the cause of the last refusal', async () => {
+  it('charts deliveries, and gives no advice on a refusal that is over', async () => {
     const ledger = await startLedger();
     await recordDeliveries(ledger, 'accepted', 5, minutesAgo(0));
     await recordDeliveries(ledger, 'duplicate', 1, minutesAgo(0));
     await recordDeliveries(ledger, 'wrong_secret', 2, daysAgo(3));
     const tab = await signIn(ledger.projectors[0]);
-    await see(tab, 'The signature does not match.');
+    await see(tab, '3 days ago');
+    expect(await tab.locator('main').innerText()).not.toContain('The signature does not match.');
 
     await follow(tab, 'Overview');
     await tab.getByRole('img', { name: '24 hours: 6 accepted, 0 refused' }).waitFor();

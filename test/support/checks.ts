@@ -10,6 +10,10 @@ export function recordCheck(ledger, fields = {}) {
   );
 }
 
+/** Makes the ledger older than any event of a test, so that each could have come by webhook. */
+export const installLongAgo = (ledger) =>
+  ledger.sql("UPDATE paddle.beginning SET installed_at = '2000-01-01'");
+
 /** Records deliveries as the webhook app saves them. */
 export function recordDeliveries(ledger, outcome, count, at) {
   const counts = JSON.stringify([{ outcome, count, last_at: at }]);

@@ -2,7 +2,7 @@ import type { Instant } from '#domain/instant';
 import { REFUSALS } from '#domain/log/delivery';
 import { ATTENTION_KINDS } from '../features/attention/attention-item.js';
 import type { SubscriptionCounts } from '../features/status/count-subscriptions.js';
-import { type LedgerStatus, VERDICTS } from '../features/status/ledger-status.js';
+import { type LedgerStatus, type StatusCodes, VERDICTS } from '../features/status/ledger-status.js';
 
 /** A gauge's value, or its values by one label. A null is not known, and is left out. */
 export type Reading = { name: string; help: string } & (
@@ -22,17 +22,30 @@ const zeros = (keys: readonly string[]): Record<string, number> =>
 const unixTime = (at: Instant | null): number => (at ? Date.parse(at) / 1000 : 0);
 
 export function statusReadings(status: LedgerStatus): Reading[] {
+  // A date in the future does not show that something is young, so its distance counts too.
   const age = (at: Instant | null): number =>
-    Math.max(0, Date.parse(status.as_of) - Date.parse(at ?? status.as_of)) / 1000;
+    Math.abs(Date.parse(status.as_of) - Date.parse(at ?? status.as_of)) / 1000;
   const time = (name: string, when: string, at: Instant | null): Reading =>
     one(`${name}_timestamp_seconds`, `When ${when}, or 0.`, unixTime(at));
+  const holds = (...codes: (keyof StatusCodes)[]): boolean =>
+    status.findings.some(({ code }) => codes.includes(code));
 
   return [
     by('verdict', 'verdict', '1 for the current verdict.', {
       ...zeros(VERDICTS),
       [status.verdict]: 1,
     }),
-    one('verified', '1 if a check against Paddle passed in the last hour.', +status.is_verified),
+    one('verified', '1 if the checks against Paddle are recent and passed.', +status.is_verified),
+    one(
+      'database_writable',
+      '1 if the database takes writes.',
+      +!holds('database_read_only', 'disk_full'),
+    ),
+    one(
+      'deliveries_failing',
+      '1 while the refusal of a signed request stands.',
+      +holds('deliveries_failing'),
+    ),
     by('state', 'events', 'Events in the log.', status.events),
     one('pending_work', 'Events and replays that wait for a projector.', status.queued),
     one('pending_age_seconds', 'How long the oldest has waited.', age(status.oldest_pending_at)),
@@ -45,6 +58,11 @@ export function statusReadings(status: LedgerStatus): Reading[] {
       ...zeros(Object.keys(REFUSALS)),
       ...status.refusals,
     }),
+    one(
+      'recent_events_missed',
+      'Events found missed in the last 24 hours.',
+      status.recent_events_missed,
+    ),
     one('push_backlog', 'Changes that wait to be pushed.', status.push_backlog),
     one(
       'push_age_seconds',

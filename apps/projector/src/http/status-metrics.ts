@@ -3,8 +3,10 @@ import { Gauge, Registry } from 'prom-client';
 import type { Metrics } from '#infra/app/metrics.controller';
 import { Database } from '#infra/database/database';
 import { DatabaseUnavailable } from '#infra/database/faults';
+import { findWriteFault } from '#infra/database/write-fault';
 import { countSubscriptions } from '../features/status/count-subscriptions.js';
 import { readStatus } from '../features/status/show-status.query.js';
+import { withWriteFault } from '../features/status/write-watch.js';
 import { databaseReading, type Reading, statusReadings, subscriptionReadings } from './gauges.js';
 
 /** With the wait for a connection, this stays under the 10 s that Prometheus allows by default. */
@@ -23,14 +25,18 @@ export class StatusMetrics implements Metrics {
 
   private async read(): Promise<Reading[]> {
     try {
-      return await this.database.transaction(
-        async (tx) => [
-          databaseReading(true),
-          ...statusReadings(await readStatus(tx)),
-          ...subscriptionReadings(await countSubscriptions(tx)),
-        ],
-        { timeoutMs: TIMEOUT_MS },
-      );
+      const [fault, [status, counts]] = await Promise.all([
+        findWriteFault(this.database),
+        this.database.transaction(
+          async (tx) => [await readStatus(tx), await countSubscriptions(tx)] as const,
+          { timeoutMs: TIMEOUT_MS },
+        ),
+      ]);
+      return [
+        databaseReading(true),
+        ...statusReadings(withWriteFault(status, fault)),
+        ...subscriptionReadings(counts),
+      ];
     } catch (error) {
       if (error instanceof DatabaseUnavailable) return [databaseReading(false)];
       throw error;

@@ -73,7 +73,7 @@ function SubscriptionShares({ by_status, by_plan }: Activity): VNode {
         {plans.length > 0 ? (
           <Shares of={plans} />
         ) : (
-          <Empty title="Nobody has a plan yet">
+          <Empty title="No entitled subscription has a plan">
             The <a href="/catalog">catalog</a> maps prices to plans.
           </Empty>
         )}
@@ -85,9 +85,7 @@ function SubscriptionShares({ by_status, by_plan }: Activity): VNode {
 function LastCheck(status: LedgerStatus): VNode {
   const figure = (value: number | null): string => number(value ?? 0);
   if (!status.last_check_at && !status.check_error) {
-    return (
-      <p class="quiet">There has been none. Only a check can show an event that never came.</p>
-    );
+    return <p class="quiet">None has passed. Only a check can show an event that never came.</p>;
   }
   return (
     <Facts
@@ -109,6 +107,8 @@ function LastCheck(status: LedgerStatus): VNode {
             </small>
           </>
         ),
+        'Missed in 24 hours':
+          status.recent_events_missed > 0 && count(status.recent_events_missed, 'event'),
         'The last try failed': status.check_error,
       }}
     />

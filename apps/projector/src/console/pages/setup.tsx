@@ -1,6 +1,10 @@
 import type { VNode } from 'preact';
 import type { Settings } from '#infra/settings';
-import { type Activity, ShowActivity } from '../../features/status/show-activity.query.js';
+import {
+  type Activity,
+  type LastRefusal,
+  ShowActivity,
+} from '../../features/status/show-activity.query.js';
 import { words } from '../format.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
@@ -19,7 +23,7 @@ const SECRETS = [
   {
     name: 'PADDLE_API_KEY',
     need: 'warn',
-    use: 'A read-only key, to import subscriptions and find missed events.',
+    use: 'A read-only key, to import subscriptions and find missed events. Paddle makes one under My account, Settings, Authentication.',
   },
   {
     name: 'SITE_TOKEN',
@@ -35,7 +39,7 @@ export const setupPage = page('/setup', async ({ run, settings, eventTypes }) =>
   >
     <Card
       title="1. Create a notification destination"
-      lead="In Paddle, under Developer tools and then Notifications, add a webhook with this URL."
+      lead="In Paddle, under Events and then Notifications, add a webhook with this URL."
     >
       <div class="copy">
         <Code label="Webhook URL">{webhookUrl(settings.PUBLIC_URL ?? 'https://your-host')}</Code>
@@ -55,7 +59,7 @@ export const setupPage = page('/setup', async ({ run, settings, eventTypes }) =>
     </Card>
     <Card
       title="3. Set the secrets"
-      lead="As this projector sees them. A webhook app that runs apart has its own settings."
+      lead="Whether this projector has them, not whether they are right. A webhook app that runs apart has its own settings."
     >
       <Secrets settings={settings} />
     </Card>
@@ -93,7 +97,10 @@ function Secrets({ settings }: { settings: Settings }): VNode {
   );
 }
 
-function LastDeliveries({ last_accepted_at, last_refusal }: Activity): VNode {
+function LastDeliveries(activity: Activity): VNode {
+  const { last_accepted_at, last_refusal, is_failing, last_unsigned } = activity;
+  // Mostly junk. But until something signed arrives, it may be Paddle Classic or a proxy's doing.
+  const unsigned = !last_accepted_at && !last_refusal && last_unsigned;
   const when = (at?: string | null): VNode =>
     at ? (
       <>
@@ -110,13 +117,18 @@ function LastDeliveries({ last_accepted_at, last_refusal }: Activity): VNode {
       of={{
         'Last accepted': when(last_accepted_at),
         'Last refused': when(last_refusal?.at),
-        'Cause of the refusal': last_refusal && (
-          <>
-            {words(last_refusal.reason)}
-            <small>{last_refusal.advice}</small>
-          </>
-        ),
+        'Cause of the refusal': is_failing && last_refusal && <Cause {...last_refusal} />,
+        'Last unsigned request': unsigned && <Cause {...unsigned} />,
       }}
     />
+  );
+}
+
+function Cause({ reason, advice }: LastRefusal): VNode {
+  return (
+    <>
+      {words(reason)}
+      <small>{advice}</small>
+    </>
   );
 }

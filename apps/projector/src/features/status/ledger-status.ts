@@ -19,6 +19,10 @@ export type Verdict = (typeof VERDICTS)[number];
 
 /** Why a verdict can be other than `ok`, and the parameters of each reason. */
 export interface StatusCodes {
+  database_read_only: object;
+  disk_full: object;
+  /** The most recent cause comes first. */
+  deliveries_failing: { causes: Refusal[] };
   needs_attention: { kinds: Partial<Record<AttentionKind, number>> };
   work_stalled: object;
   push_stalled: { error: string | null };
@@ -26,6 +30,8 @@ export interface StatusCodes {
   check_failed: { error: string };
   never_checked: object;
   check_too_old: object;
+  never_compared: object;
+  comparison_too_old: object;
   no_api_key: object;
 }
 
@@ -34,7 +40,7 @@ export class LedgerStatus {
   @Field(Is.oneOf(VERDICTS)) verdict!: Verdict;
   /** Why the verdict is not `ok`, in sentences for a terminal. */
   @Field(TEXTS) reasons!: string[];
-  /** Whether a check against Paddle passed in the last hour, whatever the verdict. */
+  /** Whether the checks against Paddle are recent and passed, whatever the verdict. */
   @Field(Is.flag) is_verified!: boolean;
   @Field(Is.time) as_of!: Instant;
   @Field(Is.whole) events_received!: number;
@@ -67,4 +73,6 @@ export class LedgerStatus {
   @Field(FINDINGS) findings!: Finding<StatusCodes>[];
   /** The events that an upgrade has yet to refold. */
   @Field(Is.whole) outdated_events!: number;
+  /** The events that the checks of the last 24 hours found missed. */
+  @Field(Is.whole) recent_events_missed!: number;
 }

@@ -14,7 +14,7 @@ export class Period {
   @Field(Is.whole) refused!: number;
 }
 
-class LastRefusal {
+export class LastRefusal {
   @Field(Is.time) at!: Instant;
   @Field(Is.oneOf(Object.keys(REFUSALS))) reason!: Refusal;
   @Field(Is.text) advice!: string;
@@ -25,7 +25,11 @@ export class Activity extends SubscriptionCounts {
   @Field(Is.listOf(Is.a(Period))) hours!: Period[];
   @Field(Is.listOf(Is.a(Period))) days!: Period[];
   @Field(TIME_OR_NULL) last_accepted_at!: Instant | null;
+  /** Of a request with a well-formed signature header, so that no junk hides it. */
   @Field(Is.orNull(Is.a(LastRefusal))) last_refusal!: LastRefusal | null;
+  /** Whether that refusal still counts against the verdict. */
+  @Field(Is.flag) is_failing!: boolean;
+  @Field(Is.orNull(Is.a(LastRefusal))) last_unsigned!: LastRefusal | null;
 }
 
 /** What came to the webhook lately, and what the subscriptions add up to. */
@@ -65,16 +69,27 @@ function periods(sql: Sql, unit: 'hour' | 'day', count: number): Promise<Period[
 
 async function lastDeliveries(
   sql: Sql,
-): Promise<Pick<Activity, 'last_accepted_at' | 'last_refusal'>> {
+): Promise<Pick<Activity, 'last_accepted_at' | 'last_refusal' | 'is_failing' | 'last_unsigned'>> {
   const [accepted] = await sql.query<{ last_at: Instant }>(
     'SELECT last_at FROM paddle.acceptances ORDER BY hour DESC, last_at DESC LIMIT 1',
   );
-  const [refused] = await sql.query<{ at: Instant; reason: Refusal }>(
-    `SELECT last_at AS at, outcome AS reason FROM paddle.refusals
-     ORDER BY hour DESC, last_at DESC LIMIT 1`,
-  );
+  const failing = await sql.query('SELECT FROM paddle.standing_refusals LIMIT 1');
   return {
     last_accepted_at: accepted?.last_at ?? null,
-    last_refusal: refused ? { ...refused, advice: REFUSALS[refused.reason].advice } : null,
+    last_refusal: await lastRefusal(sql, { isUnsigned: false }),
+    is_failing: failing.length > 0,
+    last_unsigned: await lastRefusal(sql, { isUnsigned: true }),
   };
+}
+
+async function lastRefusal(
+  sql: Sql,
+  { isUnsigned }: { isUnsigned: boolean },
+): Promise<LastRefusal | null> {
+  const [refused] = await sql.query<{ at: Instant; reason: Refusal }>(
+    `SELECT last_at AS at, outcome AS reason FROM paddle.refusals WHERE is_unsigned = $1
+     ORDER BY hour DESC, last_at DESC LIMIT 1`,
+    [isUnsigned],
+  );
+  return refused ? { ...refused, advice: REFUSALS[refused.reason].advice } : null;
 }

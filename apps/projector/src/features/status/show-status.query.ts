@@ -3,6 +3,7 @@ import type { Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { Settings } from '#infra/settings';
 import type { LedgerStatus } from './ledger-status.js';
+import { checkWrites, withWriteFault } from './write-watch.js';
 
 /** The morning check: one verdict, and the figures behind it. */
 export class ShowStatus extends Query<LedgerStatus> {}
@@ -17,8 +18,9 @@ export class ShowStatusHandler implements IQueryHandler<ShowStatus> {
   ) {}
 
   async execute(): Promise<LedgerStatus> {
-    const status = await this.database.transaction(readStatus);
-    // The one reason that the database cannot know.
+    const fault = await checkWrites(this.database);
+    const status = withWriteFault(await this.database.transaction(readStatus), fault);
+    // The database cannot know this reason.
     if (!status.is_verified && !this.settings.PADDLE_API_KEY) {
       status.reasons.push(NO_KEY);
       status.findings.push({ code: 'no_api_key', params: {} });

@@ -1,0 +1,45 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '#infra/app/chores';
+import { Database } from '#infra/database/database';
+import { findWriteFault, WRITE_FAULTS, type WriteFault } from '#infra/database/write-fault';
+import type { LedgerStatus } from './ledger-status.js';
+
+const WATCH_MS = 10_000;
+
+/** Tries whether the database takes writes, and leaves word for the view, which cannot try. */
+export async function checkWrites(database: Database): Promise<WriteFault | null> {
+  const fault = await findWriteFault(database);
+  if (fault === 'database_read_only') return fault;
+  await database
+    .query('UPDATE paddle.disk SET is_full = $1 WHERE is_full <> $1', [fault === 'disk_full'])
+    .catch((error: unknown) => {
+      // The disk may be too full even for this.
+      if (!fault) throw error;
+    });
+  return fault;
+}
+
+/** The status with a fault that the view does not know of. */
+export function withWriteFault(status: LedgerStatus, fault: WriteFault | null): LedgerStatus {
+  if (!fault || status.findings.some(({ code }) => code === fault)) return status;
+  return {
+    ...status,
+    verdict: 'attention',
+    reasons: [WRITE_FAULTS[fault], ...status.reasons],
+    findings: [{ code: fault, params: {} }, ...status.findings],
+  };
+}
+
+@Injectable()
+export class WriteWatch implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly chores: Chores,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.chores.repeat('Watching the disk', WATCH_MS, async () => {
+      await checkWrites(this.database);
+    });
+  }
+}

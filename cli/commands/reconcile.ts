@@ -1,9 +1,22 @@
 import type { Command } from 'commander';
 import { count } from '#infra/numbers';
-import { Import, type Imported, Reconcile, type Reconciled } from '#projector';
+import {
+  Import,
+  type Imported,
+  outcomeOf,
+  Reconcile,
+  type Reconciling,
+  type RunReport,
+  SHIFTS_UNKNOWN,
+  wordComparison,
+  wordFailed,
+  wordFetch,
+  wordImport,
+} from '#projector';
 import { run } from '../shared/context.js';
-import { type JsonOption, print, printTable, report } from '../shared/output.js';
+import { type JsonOption, print, printTable } from '../shared/output.js';
 import { printDiffs } from '../shared/print-diffs.js';
+import { reportRefold } from '../shared/report-refold.js';
 
 const MAX_ROWS = 20;
 
@@ -13,7 +26,11 @@ export function addReconcile(program: Command): void {
     .description("load every subscription from Paddle's API")
     .option('--json', 'print JSON')
     .action(async (options: JsonOption) => {
-      report(options, await run((caller) => new Import({}, caller)), printImport);
+      await reportRun(
+        options,
+        run((caller) => new Import({}, caller)),
+        printImport,
+      );
     });
 
   program
@@ -23,42 +40,47 @@ export function addReconcile(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (options: JsonOption & { eventsOnly?: boolean }) => {
       const input = { events_only: options.eventsOnly };
-      report(options, await run((caller) => new Reconcile(input, caller)), printReconciliation);
+      const running = run((caller) => new Reconcile(input, caller));
+      await reportRun(options, running, printReconciliation);
     });
 }
 
-function printImport({ subscriptions_listed, subscriptions_held, appended }: Imported): void {
-  print(
-    `Paddle listed ${count(subscriptions_listed, 'subscription')}. ` +
-      `Logged ${count(appended, 'new snapshot')}. ` +
-      `The table holds ${count(subscriptions_held, 'subscription')}.`,
-  );
+/** Says what a run did, and then what failed. */
+async function reportRun<Report extends RunReport>(
+  options: JsonOption,
+  running: Promise<Report>,
+  forPeople: (report: Report) => void,
+): Promise<void> {
+  const { report, failure } = await outcomeOf(running);
+  reportRefold(options, { ...report, error: failure?.message }, () => {
+    forPeople(report);
+    const failed = wordFailed(report);
+    if (failed) print(failed);
+  });
+  if (failure) throw failure;
 }
 
-function printReconciliation(result: Reconciled): void {
-  const { events_listed, events_appended, events_missed, missed, repairs = [] } = result;
-  const { subscriptions_listed, subscriptions_held = 0, repaired = 0 } = result;
-  print(
-    `Paddle listed ${count(events_listed, 'event')}. ` +
-      `Logged ${count(events_appended, 'new event')}. ` +
-      `Webhooks had missed ${count(events_missed, 'event')}.`,
-  );
+function printImport(report: Imported): void {
+  print(wordImport(report));
+  if (report.losses.length > 0) printDiffs(report.losses);
+}
+
+function printReconciliation(report: Reconciling): void {
+  const { events_missed, missed, repaired = 0, repairs = [], shifts } = report;
+  print(wordFetch(report));
   printSome(
     ['MISSED EVENT', 'TYPE', 'OCCURRED', 'ABOUT'],
     missed.map((event) => [event.event_id, event.event_type, event.occurred_at, event.entity_id]),
     events_missed,
   );
 
-  if (subscriptions_listed !== undefined) {
-    print(
-      `Paddle listed ${count(subscriptions_listed, 'subscription')}. ` +
-        `Repaired ${count(repaired, 'subscription')}. ` +
-        `The table holds ${count(subscriptions_held, 'subscription')}.`,
-    );
-    const rows = repairs.map(({ subscription_id, fields }) => [subscription_id, fields.join(', ')]);
-    printSome(['REPAIRED', 'DIFFERENCE'], rows, repaired);
-  }
-  printDiffs(result.shifts);
+  const comparison = wordComparison(report);
+  if (comparison) print(comparison);
+  const rows = repairs.map(({ subscription_id, fields }) => [subscription_id, fields.join(', ')]);
+  printSome(['REPAIRED', 'DIFFERENCE'], rows, repaired);
+
+  if (shifts) printDiffs(shifts);
+  else print(SHIFTS_UNKNOWN);
 }
 
 function printSome(head: string[], rows: string[][], total: number): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import pMap from 'p-map';
+import pMap, { pMapSkip } from 'p-map';
 import { asObject, parseJson } from '#domain/json';
 import { readEnvelope } from '#domain/log/envelope';
 import { sign } from '#domain/log/signature';
@@ -34,9 +34,10 @@ export function addSend(program: Command): void {
 
       const url = options.url ?? webhookUrl(settings);
       const events = files.flatMap(eventsIn);
-      const answers = await pMap(events, (event) => post(url, event, secret), { concurrency: 32 });
-      report(options, answers, printAnswers);
-      if (answers.some(({ code }) => code !== 200)) process.exitCode = EXIT.failed;
+      const { answers, failure } = await postAll(url, events, secret);
+      if (answers.length > 0 || !failure) report(options, answers, printAnswers);
+      if (failure) throw failure;
+      if (!answers.every(isAcknowledged)) process.exitCode = EXIT.failed;
     });
 }
 
@@ -61,6 +62,30 @@ function eventsIn(file: string): NewEvent[] {
   });
 }
 
+/** Stops at the first event that gets no answer, and keeps the answers that came. */
+async function postAll(
+  url: string,
+  events: readonly NewEvent[],
+  secret: string,
+): Promise<{ answers: Answer[]; failure?: UserError }> {
+  let cause: unknown;
+  const attempt = async (event: NewEvent): Promise<Answer | typeof pMapSkip> => {
+    try {
+      return cause ? pMapSkip : await post(url, event, secret);
+    } catch (error) {
+      cause ??= (error as Error).cause ?? error;
+      return pMapSkip;
+    }
+  };
+  const answers = await pMap(events, attempt, { concurrency: 32 });
+  if (!cause) return { answers };
+  const failure = new UserError(
+    `Cannot reach ${url}: ${messageOf(cause)}. Is it running? ` +
+      `${count(events.length - answers.length, 'event')} got no answer. It is safe to send all again.`,
+  );
+  return { answers, failure };
+}
+
 async function post(url: string, { envelope, body }: NewEvent, secret: string): Promise<Answer> {
   const response = await fetch(url, {
     method: 'POST',
@@ -71,18 +96,22 @@ async function post(url: string, { envelope, body }: NewEvent, secret: string): 
     body: new Uint8Array(body),
     redirect: 'manual',
     signal: AbortSignal.timeout(10_000),
-  }).catch((error: Error) => {
-    throw new UserError(`Cannot reach ${url}: ${messageOf(error.cause ?? error)}. Is it running?`);
   });
   const { status, detail } = asObject(parseJson(await response.text()));
   return { event_id: envelope.event_id, code: response.status, status, detail };
 }
 
+/** A 200 alone may come from any page that `--url` happens to name. */
+function isAcknowledged({ code, status }: Answer): boolean {
+  return code === 200 && (status === 'accepted' || status === 'duplicate');
+}
+
 function printAnswers(answers: Answer[]): void {
-  const refused = answers.filter(({ code }) => code !== 200);
+  const refused = answers.filter((answer) => !isAcknowledged(answer));
   const duplicates = answers.filter(({ status }) => status === 'duplicate').length;
   for (const { event_id, code, detail } of refused) {
-    print(`${event_id}: ${code} ${typeof detail === 'string' ? detail : ''}`);
+    const reason = typeof detail === 'string' ? detail : "This is not the webhook's answer.";
+    print(`${event_id}: ${code} ${reason}`);
   }
   print(
     `Sent ${count(answers.length, 'event')}: ${answers.length - duplicates - refused.length} ` +

@@ -37,11 +37,31 @@ describe('import', () => {
     });
   });
 
+  it('scenario 49: says and records who lost access before a page failed', async () => {
+    const subscriptions = Array.from(
+      { length: 201 },
+      (_, n) => update(2, n === 0 ? 'canceled' : 'active', { id: `sub_${1000 + n}` }).data,
+    );
+    const fault = ({ url }) => (url.searchParams.has('after') ? 'invalid_key' : undefined);
+    const ledger = await start({ subscriptions }, { fault });
+    await ledger.deliver(update(1, 'active', { id: 'sub_1000' }));
+    const did = { appended: 200, losses: [{ subscription_id: 'sub_1000', access: 'lost' }] };
+
+    await expect(importAll(ledger)).rejects.toMatchObject({ report: did });
+    expect(await ledger.sql('SELECT detail FROM paddle.admin_actions')).toMatchObject([
+      { detail: { ...did, error: expect.stringContaining('PADDLE_API_KEY') } },
+    ]);
+  });
+
   it('flags a subscription that it cannot read, and loads the others', async () => {
     const events = [update(1, 'active', { items: [] }), update(1, 'active', { id: 'sub_2' })];
     const ledger = await start({ subscriptions: events.map((event) => event.data) });
 
-    expect(await importAll(ledger)).toMatchObject({ appended: 2, subscriptions_held: 1 });
+    expect(await importAll(ledger)).toMatchObject({
+      appended: 2,
+      subscriptions_held: 1,
+      events_failed: 1,
+    });
     expect(await ledger.attention()).toEqual([expect.stringMatching(/^failed_event snap_/)]);
   });
 });

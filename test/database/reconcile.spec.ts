@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { Erase } from '#projector/features/erasure/erase.command';
 import { Reconcile } from '#projector/features/reconciliation/reconcile.command';
+import { installLongAgo } from '../support/checks.js';
 import { update } from '../support/events.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 import { startPaddle } from '../support/paddle.js';
@@ -9,10 +10,13 @@ import { daysAgo, minutesAgo } from '../support/time.js';
 async function start(held, { catalog, ...options } = {}) {
   const paddle = await startPaddle(held, options);
   const ledger = await openLedger({ settings: paddle.settings, catalog });
-
+  await installLongAgo(ledger);
   const reconcile = (input = {}) => ledger.run(new Reconcile(input, CALLER));
-  return { ...ledger, paddle, reconcile };
+  const status = async () => (await ledger.sql('SELECT * FROM paddle.status'))[0];
+  return { ...ledger, paddle, reconcile, status };
 }
+
+const withoutSubscriptions = ({ url }) => (url.pathname === '/events' ? undefined : 'forbidden');
 
 describe('reconcile', () => {
   it.each([
@@ -38,7 +42,7 @@ describe('reconcile', () => {
     expect(await ledger.attention()).toEqual([]);
   });
 
-  it('applies a young event at once, and does not count it as missed', async () => {
+  it('scenario 50: applies a young event at once, and does not count it as missed', async () => {
     const ledger = await start({ events: [update(minutesAgo(4))] });
     expect(await ledger.reconcile()).toMatchObject({ events_appended: 1, events_missed: 0 });
     expect(await ledger.subscription()).toMatchObject({ is_entitled: true });
@@ -75,7 +79,7 @@ describe('reconcile', () => {
     });
   });
 
-  it('does not count a run that fails halfway, and forgets nothing that it found', async () => {
+  it('counts what a run found before it failed, and counts it once', async () => {
     let isBroken = true;
     const fault = ({ url }) => (isBroken && url.pathname !== '/events' ? 'forbidden' : undefined);
     const ledger = await start({ events: [update(daysAgo(9))] }, { fault });
@@ -86,8 +90,8 @@ describe('reconcile', () => {
     expect(
       await ledger.sql('SELECT error, events_missed FROM paddle.checks ORDER BY position'),
     ).toEqual([
-      { error: expect.stringContaining('subscription.read'), events_missed: null },
-      { error: null, events_missed: 1 },
+      { error: expect.stringContaining('subscription.read'), events_missed: 1 },
+      { error: null, events_missed: 0 },
     ]);
   });
 
@@ -143,9 +147,103 @@ describe('reconcile', () => {
     ).toEqual([]);
   });
 
+  it('counts once what a run found before it failed between two pages of events', async () => {
+    const events = Array.from({ length: 250 }, (_, n) => update(minutesAgo(50 - n / 10)));
+    let requests = 0;
+    const fault = () => (requests++ === 1 ? 'invalid_key' : undefined);
+    const ledger = await start({ events }, { fault });
+    await expect(ledger.reconcile()).rejects.toMatchObject({ report: { events_appended: 200 } });
+    await ledger.reconcile({ events_only: true });
+    expect(await ledger.status()).toMatchObject({
+      events_received: 250,
+      recent_events_missed: 250,
+    });
+  });
+
+  it('scenario 45: is unverified while the key may read events, but no subscriptions', async () => {
+    const ledger = await start({}, { fault: withoutSubscriptions });
+    await expect(ledger.reconcile()).rejects.toThrow('subscription.read');
+    await ledger.reconcile({ events_only: true });
+    expect(await ledger.status()).toMatchObject({
+      verdict: 'unverified',
+      reasons: [expect.stringContaining('subscription.read')],
+    });
+  });
+
+  it('scenario 46: lists what has access here and is not at Paddle, until it is', async () => {
+    const real = [1, 2, 3].map((n) => update(1, 'active', { id: `sub_${n}` }));
+    const held = { subscriptions: [] };
+    let onList = () => ledger.deliver(update(1, 'active', { id: 'sub_newcomer' }));
+    const fault = ({ url }) => (url.pathname === '/subscriptions' ? onList() : undefined);
+    const ledger = await start(held, { fault });
+    const unlisted = () => ledger.sql('SELECT * FROM paddle.unlisted ORDER BY 1');
+    await ledger.deliver(
+      ...real,
+      update(1, 'canceled', { id: 'sub_over' }),
+      update(1, 'active', { id: 'sub_simulated', eventId: 'ntfsimevt_1' }),
+    );
+    expect(await ledger.reconcile()).toMatchObject({ subscriptions_unlisted: 3, shifts: [] });
+    expect(await ledger.attention()).toEqual([1, 2, 3].map((n) => `unlisted sub_${n}`));
+    expect(await ledger.status()).toMatchObject({ verdict: 'attention' });
+    const before = await unlisted();
+
+    held.subscriptions = [real[0].data, real[1].data];
+    onList = () => 'forbidden';
+    await expect(ledger.reconcile()).rejects.toThrow('subscription.read');
+    expect(await unlisted()).toEqual(before);
+
+    onList = () => undefined;
+    await ledger.reconcile();
+    expect(await unlisted()).toEqual([
+      before[2],
+      expect.objectContaining({ subscription_id: 'sub_newcomer' }),
+    ]);
+  });
+
+  it('scenario 49: says and records who lost access, then what failed', async () => {
+    const events = [update(daysAgo(1), 'canceled')];
+    const ledger = await start({ events }, { fault: withoutSubscriptions });
+    await ledger.deliver(update(daysAgo(2)));
+    const loss = { subscription_id: 'sub_1', customer_id: 'ctm_1', access: 'lost' };
+    const error = expect.stringContaining('subscription.read');
+
+    await expect(ledger.reconcile()).rejects.toMatchObject({
+      message: error,
+      report: { events_missed: 1, shifts: [loss] },
+    });
+    expect(await ledger.sql('SELECT action, detail FROM paddle.admin_actions')).toMatchObject([
+      { action: 'reconcile', detail: { events_missed: 1, losses: [loss], error } },
+    ]);
+  });
+
+  it('calls no subscription repaired whose row the site refuses', async () => {
+    const ledger = await start({ subscriptions: [update(2, 'canceled').data] });
+    await ledger.deliver(update(1));
+    await ledger.sql("ALTER TABLE paddle.subscriptions ADD CHECK (status <> 'canceled')");
+    expect(await ledger.reconcile()).toMatchObject({
+      set_aside: ['sub_1'],
+      repaired: 0,
+      shifts: [],
+    });
+  });
+
+  it.each([
+    ['blames no webhook for what is older', [], 1],
+    ['blames a webhook that brought something older still', [update(daysAgo(9))], 2],
+  ])('on an installation of yesterday, %s', async (_, delivered, events_missed) => {
+    const ledger = await start({ events: [update(daysAgo(5)), update(daysAgo(0.5))] });
+    await ledger.sql('UPDATE paddle.beginning SET installed_at = $1', [daysAgo(1)]);
+    await ledger.deliver(...delivered);
+    expect(await ledger.reconcile()).toMatchObject({
+      events_appended: 2,
+      events_missed,
+      events_predating: 2 - events_missed,
+    });
+  });
+
   it('logs an unreadable subscription once', async () => {
     const ledger = await start({ subscriptions: [update(1, 'paused', { items: [] }).data] });
-    await ledger.reconcile();
+    expect(await ledger.reconcile()).toMatchObject({ repaired: 0, events_failed: 1 });
     await ledger.reconcile();
     expect(await ledger.sql('SELECT state FROM paddle.event_states')).toEqual([
       { state: 'failed' },

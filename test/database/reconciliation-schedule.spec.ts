@@ -10,9 +10,16 @@ describe('the reconciliation schedule', () => {
     const status = () => ledger.sql('SELECT is_verified, check_error FROM paddle.status');
     await recordCheck(ledger, { finished_at: minutesAgo(10), error: 'No subscription.read.' });
     await recordCheck(ledger, { kind: 'events' });
-    expect(await status()).toEqual([{ is_verified: true, check_error: 'No subscription.read.' }]);
+    expect(await status()).toEqual([{ is_verified: false, check_error: 'No subscription.read.' }]);
     await recordCheck(ledger);
     expect(await status()).toEqual([{ is_verified: true, check_error: null }]);
+  });
+
+  it('tries a failed comparison again after an hour, though one passed earlier that day', async () => {
+    const ledger = await openLedger();
+    await recordCheck(ledger, { finished_at: minutesAgo(120) });
+    await recordCheck(ledger, { finished_at: minutesAgo(61), error: 'It failed.' });
+    expect(await beginDueCheck(ledger.database)).toMatchObject({ kind: 'full' });
   });
 
   it.each([

@@ -3,11 +3,13 @@ import { Reconcile } from '#projector/features/reconciliation/reconcile.command'
 import { adjustment } from '#simulator/payloads';
 import { CATALOG, FULL_CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
-import { event } from '../support/events.js';
+import { follow, press, see, signIn } from '../support/browser.js';
+import { installLongAgo, recordCheck } from '../support/checks.js';
+import { event, update } from '../support/events.js';
 import { startLedger, startTestApp } from '../support/ledger.js';
 import { CALLER } from '../support/open-ledger.js';
 import { startPaddle } from '../support/paddle.js';
-import { daysAgo } from '../support/time.js';
+import { daysAgo, minutesAgo } from '../support/time.js';
 import { deliverAll } from '../support/traffic.js';
 import { rowsLikeTruth } from '../support/truth.js';
 
@@ -15,6 +17,7 @@ import { rowsLikeTruth } from '../support/truth.js';
 async function start(held, { catalog, ...options } = {}) {
   const paddle = await startPaddle(held, options);
   const ledger = await startLedger({ settings: paddle.settings, catalog, projectors: 0 });
+  await installLongAgo(ledger);
   await startTestApp('projector', { ...ledger.variables, PADDLE_API_KEY: '' });
   const reconcile = (input = {}) => ledger.run(new Reconcile(input, CALLER));
   return { ...ledger, paddle, reconcile };
@@ -62,5 +65,79 @@ describe('reconcile', () => {
     expect(await ledger.sql('SELECT event_id, source FROM paddle.events')).toEqual([
       { event_id: refund.event_id, source: 'api' },
     ]);
+  });
+});
+
+describe('the report, in the command, the API and the console', () => {
+  /** A check has just passed, so the projector's schedule has nothing to do. */
+  async function startQuiet(held, options?) {
+    const { settings } = await startPaddle(held, options);
+    const ledger = await startLedger({ settings, projectors: 0 });
+    await installLongAgo(ledger);
+    await recordCheck(ledger);
+    ledger.projectors.push(await startTestApp('projector', ledger.variables));
+    const reconcileInConsole = async () => {
+      const tab = await signIn(ledger.projectors[0]);
+      await follow(tab, 'Overview');
+      await press(tab, 'Reconcile now');
+      return tab;
+    };
+    return { ...ledger, reconcileInConsole };
+  }
+
+  it('scenario 49: names who lost access, then what failed', async () => {
+    const events = [];
+    const fault = ({ url }) => (url.pathname === '/events' ? undefined : 'forbidden');
+    const ledger = await startQuiet({ events }, { fault });
+    const loseCancellation = async (id) => {
+      await ledger.deliver(update(minutesAgo(30), 'active', { id }));
+      events.push(update(minutesAgo(20), 'canceled', { id }));
+    };
+    const cause = expect.stringMatching(/failed halfway.*subscription\.read/);
+
+    await loseCancellation('sub_1');
+    expect(await ledger.cli('reconcile')).toEqual({
+      code: 1,
+      stdout: expect.stringMatching(/sub_1 +ctm_1 .* lost/),
+      stderr: cause,
+    });
+
+    await loseCancellation('sub_2');
+    expect(await ledger.api('POST', 'reconciliations')).toMatchObject({
+      code: 502,
+      body: {
+        code: 'failed_halfway',
+        detail: cause,
+        shifts: [{ subscription_id: 'sub_2', access: 'lost' }],
+      },
+    });
+
+    await loseCancellation('sub_3');
+    const tab = await ledger.reconcileInConsole();
+    await see(tab, 'This stopped halfway');
+    expect(await tab.locator('main').innerText()).toMatch(/subscription\.read.*sub_3.*Lost/s);
+  });
+
+  it('scenario 50: says that it fetched an event two minutes old', async () => {
+    const young = update(minutesAgo(2));
+    const held = { events: [young], subscriptions: [young.data] };
+    const ledger = await startQuiet(held);
+    const tab = await ledger.reconcileInConsole();
+    await see(tab, 'The ledger has caught up with Paddle');
+    expect(await tab.locator('main').innerText()).toContain('Fetched 1 new event.');
+
+    held.events.push(update(minutesAgo(1)));
+    expect((await ledger.cli('reconcile')).stdout).toMatch(/Fetched 1 new event.*Too recent/);
+  });
+
+  it('fails the command if the site refuses a row', async () => {
+    const ledger = await startQuiet({ subscriptions: [update(1).data] });
+    await ledger.sql("ALTER TABLE paddle.subscriptions ADD CHECK (status <> 'active')");
+    for (const command of ['import', 'reconcile']) {
+      expect(await ledger.cli(command)).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining('Could not store the new rows of sub_1'),
+      });
+    }
   });
 });

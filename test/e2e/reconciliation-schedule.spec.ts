@@ -8,7 +8,7 @@ import { startPgBouncer } from '../support/servers.js';
 import { daysAgo } from '../support/time.js';
 
 const checksOf = (ledger) =>
-  ledger.sql('SELECT kind, error, events_missed FROM paddle.checks ORDER BY position');
+  ledger.sql('SELECT kind, error, events_listed FROM paddle.checks ORDER BY position');
 
 describe('the reconciliation schedule', () => {
   it.each([
@@ -19,7 +19,7 @@ describe('the reconciliation schedule', () => {
     const { settings } = await startPaddle({ events: [update(daysAgo(1))] });
     const ledger = await startLedger({ url, settings, projectors: 3 });
     await eventually(async () =>
-      expect(await checksOf(ledger)).toEqual([{ kind: 'full', error: null, events_missed: 1 }]),
+      expect(await checksOf(ledger)).toEqual([{ kind: 'full', error: null, events_listed: 1 }]),
     );
     expect(await ledger.subscription()).toMatchObject({ is_entitled: true });
   });

@@ -1,10 +1,17 @@
-import { describe, expect, it } from '@jest/globals';
-import { recordCheck, recordDeliveries } from '../support/checks.js';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { describe, expect, it, jest } from '@jest/globals';
+import { REFUSALS } from '#domain/log/delivery';
+import { sign } from '#domain/log/signature';
+import { signIn } from '../support/browser.js';
+import { recordCheck } from '../support/checks.js';
+import { defer, scratchFile } from '../support/clean-up.js';
+import { runCommand } from '../support/command.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { post, startLedger, startTestApp } from '../support/ledger.js';
-import { openLedger, SITE_TOKEN } from '../support/open-ledger.js';
-import { minutesAgo } from '../support/time.js';
+import { openLedger, SECRET, SITE_TOKEN, variablesFor } from '../support/open-ledger.js';
 
 const statusOf = async (ledger) => (await ledger.sql('SELECT * FROM paddle.status'))[0];
 
@@ -16,14 +23,113 @@ async function verifiedLedger(check = {}) {
 }
 
 describe('the verdict', () => {
-  it('is not moved by refusals alone', async () => {
+  const request = (ledger, path, init) =>
+    fetch(`${ledger.webhook.url}${path}`, { method: 'POST', ...init });
+  const signed = (event) => {
+    const body = JSON.stringify(event);
+    return { body, headers: { 'paddle-signature': sign(body, SECRET, Date.now() / 1000) } };
+  };
+  const expectStatus = (ledger, expected) =>
+    eventually(async () => expect(await statusOf(ledger)).toMatchObject(expected));
+
+  it.each([
+    ['wrong_secret', { secret: 'another' }],
+    ['clock_skew', { skew: -3600 }],
+  ])('scenario 43: shows %s behind junk, until a webhook is accepted', async (cause, options) => {
+    const ledger = await startLedger();
+    await recordCheck(ledger);
+    for (let n = 0; n < 6; n++) await post(ledger.webhook, update(1), options);
+    await request(ledger, '/paddle/webhook', { body: 'junk' });
+    await expectStatus(ledger, {
+      verdict: 'attention',
+      findings: [{ code: 'deliveries_failing', params: { causes: [cause] } }],
+      refusals: { [cause]: 6, missing_signature: 1 },
+    });
+    expect((await ledger.api('GET', 'activity')).body.last_refusal.reason).toBe(cause);
+    const tab = await signIn(ledger.projectors[0]);
+    const pagesWithAdvice = async () => {
+      const found = [];
+      for (const path of ['/overview', '/setup']) {
+        await tab.goto(path);
+        const shown = await tab.locator('main').innerText();
+        expect(shown).not.toContain(REFUSALS.missing_signature.advice);
+        if (shown.includes(REFUSALS[cause].advice)) found.push(path);
+      }
+      return found;
+    };
+    expect(await pagesWithAdvice()).toEqual(['/overview', '/setup']);
+
+    await ledger.deliver(update(1));
+    await expectStatus(ledger, { verdict: 'ok' });
+    expect(await pagesWithAdvice()).toEqual([]);
+  });
+
+  it('scenario 43: is not moved by unsigned junk, whatever it is refused for', async () => {
+    const ledger = await startLedger({ projectors: 0, settings: { PADDLE_WEBHOOK_SECRET: '' } });
+    await recordCheck(ledger);
+    expect((await request(ledger, '/webhook', { body: 'junk' })).status).toBe(404);
+    expect((await request(ledger, '/paddle/webhook', { body: 'junk' })).status).toBe(503);
+    await ledger.webhook.stop();
+    const { verdict, refusals } = await statusOf(ledger);
+    expect([verdict, refusals]).toEqual(['ok', { missing_signature: 1 }]);
+  });
+
+  it('scenario 44: takes a final slash, and counts a signed request to elsewhere', async () => {
     const ledger = await verifiedLedger();
-    await recordDeliveries(ledger, 'clock_skew', 9, minutesAgo(25 * 60));
-    await post(ledger.webhook, update(1), { secret: 'another' });
-    await eventually(async () =>
-      expect((await statusOf(ledger)).refusals).toEqual({ wrong_secret: 1 }),
+    expect((await request(ledger, '/paddle/webhook/', signed(update(1)))).status).toBe(200);
+    for (const path of ['/webhook', '/']) {
+      const response = await request(ledger, path, signed(update(2)));
+      expect([response.status, (await response.json()).reason]).toEqual([404, 'wrong_path']);
+    }
+    // A redirect on the way turns the POST into a GET.
+    await request(ledger, '/paddle/webhook', { method: 'GET', headers: signed({}).headers });
+    await expectStatus(ledger, {
+      verdict: 'attention',
+      reasons: [expect.stringContaining('must end in /paddle/webhook')],
+      refusals: { wrong_path: 3 },
+      events_received: 1,
+    });
+  });
+
+  it('scenario 43: shows a refusal by a server whose own clock is fast', async () => {
+    const ledger = await verifiedLedger();
+    const delivery = signed(update(1));
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 8 * 3_600_000);
+    defer(() => clock.mockRestore());
+    expect((await request(ledger, '/paddle/webhook', delivery)).status).toBe(401);
+    await ledger.webhook.stop();
+    expect((await statusOf(ledger)).reasons).toEqual([expect.stringContaining('clock_skew')]);
+  });
+});
+
+describe('send', () => {
+  /** Sends these events to a server of the test's own that is no webhook. */
+  async function sendTo(answer, events) {
+    const server = createServer(
+      (request, response) => void text(request).then((body) => answer(body, response)),
     );
-    expect(await statusOf(ledger)).toMatchObject({ verdict: 'ok' });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    defer(() => server.close().closeAllConnections());
+    const file = scratchFile('events.json', JSON.stringify(events));
+    const url = `http://127.0.0.1:${server.address().port}/`;
+    return runCommand(['send', file, '--url', url], variablesFor(''));
+  }
+
+  it('does not take any 200 for an acceptance', async () => {
+    expect(await sendTo((_, response) => response.end('Welcome'), [update(1)])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('0 accepted, 0 duplicate, 1 refused'),
+    });
+  });
+
+  it('says what was accepted before the connection broke', async () => {
+    const answer = (body, response) =>
+      body.includes('evt_cut') ? response.destroy() : response.end('{"status":"accepted"}');
+    expect(await sendTo(answer, [update(1), update(2, 'active', { eventId: 'evt_cut' })])).toEqual({
+      code: 1,
+      stdout: expect.stringContaining('1 accepted'),
+      stderr: expect.stringContaining('1 event got no answer'),
+    });
   });
 });
 

@@ -5,12 +5,13 @@ import { DatabaseUnavailable } from '#infra/database/faults';
 import { InvalidInput, NotFound, Refused, UserError } from '#infra/errors';
 import { Log } from '#infra/log';
 import { PaddleApiError } from '#infra/paddle/api-error';
+import { FailedHalfway } from '../features/reconciliation/failed-halfway.js';
 import { type Advice, withAdvice } from '../operation/refusal-codes.js';
 import { Field, Is } from '../operation/shapes.js';
 
 export const PROBLEM_JSON = 'application/problem+json';
 
-/** RFC 9457 problem details. A guard's refusal has the fields of its report too. */
+/** RFC 9457 problem details. A guard's refusal, or a run that failed halfway, has its report's fields too. */
 export class Problem {
   @Field(Is.text) type!: string;
   @Field(Is.optional(Is.text)) title?: string;
@@ -34,7 +35,7 @@ export function problemOf(error: unknown, log: Log, advice: Advice): Problem {
   const detail =
     status === 500 ? "This failed. The service's log has the cause." : withAdvice(error, advice);
   return {
-    ...(error instanceof Refused && error.report),
+    ...((error instanceof Refused || error instanceof FailedHalfway) && (error.report as object)),
     type: 'about:blank',
     title: STATUS_CODES[status],
     status,
@@ -55,6 +56,7 @@ export class ProblemFilter implements ExceptionFilter {
 }
 
 function statusOf(error: unknown): number {
+  if (error instanceof FailedHalfway) return statusOf(error.cause);
   if (error instanceof InvalidInput) return 400;
   if (error instanceof NotFound) return 404;
   if (error instanceof PaddleApiError) return 502;

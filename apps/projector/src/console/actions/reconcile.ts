@@ -1,26 +1,45 @@
-import { count, number } from '#infra/numbers';
+import { outcomeOf } from '../../features/reconciliation/failed-halfway.js';
 import { Reconcile } from '../../features/reconciliation/reconcile.command.js';
-import { summarize } from '../job-result.js';
+import type { Reconciling } from '../../features/reconciliation/reports.js';
+import {
+  sentences,
+  SHIFTS_UNKNOWN,
+  wordComparison,
+  wordFailed,
+  wordFetch,
+} from '../../features/reconciliation/run-wording.js';
+import { type JobResult, summarize, withSetAside } from '../job-result.js';
 import { action } from '../route.js';
 
 export const reconcile = action('/reconcile', ({ input, back, run, jobs }) =>
   jobs.start({ title: 'Reconcile with Paddle', under: 'Maintenance', back }, async (caller) => {
-    const {
-      events_listed,
-      events_missed,
-      repaired = 0,
-      shifts,
-    } = await run(new Reconcile(input, caller));
-    return {
-      tone: 'good',
-      headline:
-        events_missed + repaired > 0
-          ? 'The ledger has caught up with Paddle'
-          : 'Nothing was missing',
-      detail:
-        `Paddle listed ${count(events_listed, 'event')}. Missing from the log: ${number(events_missed)}. ` +
-        `Subscriptions repaired: ${number(repaired)}.`,
-      diffs: summarize(shifts),
-    };
+    const { report, failure } = await outcomeOf<Reconciling>(run(new Reconcile(input, caller)));
+    const { shifts } = report;
+    const result = withSetAside(report, {
+      ...verdictOn(report),
+      detail: sentences(
+        wordFetch(report),
+        wordComparison(report),
+        wordFailed(report),
+        !shifts && SHIFTS_UNKNOWN,
+      ),
+      diffs: shifts ? summarize(shifts) : undefined,
+    });
+    if (!failure) return result;
+    const detail = sentences(result.detail, failure.message);
+    return { ...result, tone: 'bad', headline: 'This stopped halfway', detail };
   }),
 );
+
+function verdictOn(report: Reconciling): Pick<JobResult, 'tone' | 'headline'> {
+  const { events_appended, events_missed, events_failed, set_aside } = report;
+  const { repaired = 0, subscriptions_unlisted = 0 } = report;
+  if (events_failed + set_aside.length + subscriptions_unlisted > 0) {
+    return { tone: 'warn', headline: 'The ledger still differs from Paddle' };
+  }
+  const isChanged = events_appended + events_missed + repaired > 0;
+  return {
+    tone: 'good',
+    headline: isChanged ? 'The ledger has caught up with Paddle' : 'Nothing was missing',
+  };
+}

@@ -26,6 +26,7 @@ export class Check {
   @InstantColumn({ default: NOW }) alive_at!: Instant;
   @InstantColumn({ nullable: true }) finished_at!: Instant | null;
   @Column('text', { nullable: true }) error!: string | null;
+  /** Set once the events were read to their end, even if the comparison then failed. */
   @Column('integer', { nullable: true }) events_listed!: number | null;
   @Column('integer', { nullable: true }) events_missed!: number | null;
   /** When the newest of the missed events occurred. */

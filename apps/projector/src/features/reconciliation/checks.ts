@@ -1,5 +1,6 @@
 import type { Store } from '#infra/database/connection';
 import type { Database } from '#infra/database/database';
+import { HORIZON } from '#infra/database/horizon';
 import { NOW } from '#infra/database/instant-column';
 import { lock } from '#infra/database/locks';
 import { Check, type Figures } from './check.entity.js';
@@ -18,18 +19,18 @@ export function beginDueCheck(database: Database): Promise<Check | null> {
     await lock(tx, 'checks');
     await tx.query(`
       UPDATE paddle.checks SET finished_at = alive_at, error = 'Its process stopped halfway.'
-      WHERE finished_at IS NULL AND alive_at < now() - interval '1 minute'`);
+      WHERE finished_at IS NULL
+        AND alive_at NOT BETWEEN now() - interval '1 minute' AND ${HORIZON}`);
     const [due] = await tx.query<{ kind: Check['kind'] }>(`
       SELECT CASE WHEN EXISTS (
-        SELECT FROM paddle.checks
-        WHERE kind = 'full' AND finished_at > now() - interval '1 day'
-          AND (error IS NULL OR finished_at > now() - interval '1 hour')
+        SELECT FROM paddle.ended_checks
+        WHERE position = (SELECT max(position) FROM paddle.checks WHERE kind = 'full') AND is_dated
+          AND finished_at > now() - CASE WHEN error IS NULL THEN interval '1 day' ELSE '1 hour' END
       ) THEN 'events' ELSE 'full' END AS kind
-      WHERE NOT EXISTS (
-        SELECT FROM paddle.checks
-        WHERE finished_at IS NULL
-           OR kind <> 'import' AND finished_at > now() - interval '1 minute'
-           OR kind <> 'import' AND finished_at > now() - interval '5 minutes' AND error IS NULL)`);
+      WHERE NOT EXISTS (SELECT FROM paddle.checks WHERE finished_at IS NULL)
+        AND NOT EXISTS (
+          SELECT FROM paddle.ended_checks WHERE is_dated
+            AND finished_at > now() - CASE WHEN error IS NULL THEN interval '5 min' ELSE '1 min' END)`);
     if (!due) return null;
 
     await tx.query("DELETE FROM paddle.checks WHERE started_at < now() - interval '90 days'");
@@ -44,18 +45,9 @@ export async function keepAlive(store: Store, { position }: Check): Promise<void
 export async function endCheck(
   store: Store,
   { position }: Check,
-  ending: Figures & { error?: string },
+  figures: Figures,
+  error: string | null,
 ): Promise<void> {
-  const { error = null, events_listed, events_missed, last_missed_at } = ending;
-  const { subscriptions_listed, subscriptions_held, repaired } = ending;
-  const figures = {
-    events_listed,
-    events_missed,
-    last_missed_at,
-    subscriptions_listed,
-    subscriptions_held,
-    repaired,
-  };
   await store.with(Check, (checks) =>
     checks.update(position, { finished_at: NOW, error, ...figures }),
   );

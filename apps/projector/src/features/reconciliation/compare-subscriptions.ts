@@ -1,42 +1,40 @@
 import type { NewEvent } from '#infra/database/append-events';
 import { countOurs, driftOf, type OurSubscription, readOurs } from './drift.js';
-import { MAX_REPORTED } from './fetch-events.js';
 import { type Listed, listSubscriptions } from './list-subscriptions.js';
-import type { Reconciled } from './reports.js';
+import { MAX_REPORTED, type Reconciling } from './reports.js';
 import { type Run, takeIn } from './run.js';
 import { snapshotOf } from './snapshot.js';
-
-type Compared = Required<
-  Pick<Reconciled, 'subscriptions_listed' | 'subscriptions_held' | 'repaired' | 'repairs'>
->;
+import { readExpected, storeUnlisted } from './unlisted.js';
 
 /** Compares every subscription of Paddle's with ours, and logs a snapshot where they differ. */
-export async function compareSubscriptions(run: Run): Promise<Compared> {
-  const total = { subscriptions_listed: 0, repaired: 0 };
-  const repairs: Compared['repairs'] = [];
+export async function compareSubscriptions(run: Run, report: Reconciling): Promise<void> {
+  const { database, engine, figures } = run;
+  const unseen = await readExpected(database);
 
   for await (const page of listSubscriptions(run, 'Comparing')) {
-    const ours = await readOurs(
-      run.engine,
-      page.map(({ id }) => id),
-    );
-    const drifted = page
-      .map((listed) => ({ ...listed, fields: driftOf(ours.get(listed.id), listed.facts) }))
-      .filter(({ fields }) => fields.length > 0);
+    const ids = page.map(({ id }) => id);
+    for (const id of ids) unseen.delete(id);
+    const ours = await readOurs(engine, ids);
+    const drifted = page.flatMap((listed) => {
+      const fields = driftOf(ours.get(listed.id), listed.facts);
+      if (fields.length === 0) return [];
+      return { id: listed.id, fields, snapshot: repairOf(listed, ours.get(listed.id)) };
+    });
     for (const { id } of drifted) run.changed.add(id);
-    await takeIn(
-      run,
-      'snapshot',
-      drifted.map((listed) => repairOf(listed, ours.get(listed.id))),
-    );
+    const snapshots = drifted.map(({ snapshot }) => snapshot);
+    const { unapplied } = await takeIn(run, report, 'snapshot', snapshots);
 
-    total.subscriptions_listed += page.length;
-    // An unreadable snapshot repairs nothing. The fold flags it as a failed event.
-    for (const { id, fields } of drifted.filter(({ facts }) => !facts.problem)) {
-      if (total.repaired++ < MAX_REPORTED) repairs.push({ subscription_id: id, fields });
-    }
+    const repairs = drifted
+      .filter(({ snapshot }) => !unapplied.has(snapshot.envelope.event_id))
+      .map(({ id, fields }) => ({ subscription_id: id, fields }));
+    report.subscriptions_listed = (report.subscriptions_listed ?? 0) + page.length;
+    report.repaired = (report.repaired ?? 0) + repairs.length;
+    report.repairs = [...(report.repairs ?? []), ...repairs].slice(0, MAX_REPORTED);
+    figures.subscriptions_listed = report.subscriptions_listed;
+    figures.repaired = report.repaired;
   }
-  return { ...total, subscriptions_held: await countOurs(run.database), repairs };
+  report.subscriptions_unlisted = await storeUnlisted(database, unseen);
+  figures.subscriptions_held = report.subscriptions_held = await countOurs(database);
 }
 
 /** Within one version the same snapshot may be in the log already, behind the one it must beat. */

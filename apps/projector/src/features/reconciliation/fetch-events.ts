@@ -1,37 +1,39 @@
-import { type Envelope, readEnvelope } from '#domain/log/envelope';
+import { readEnvelope } from '#domain/log/envelope';
 import type { NewEvent } from '#infra/database/append-events';
 import { PaddleApiError } from '#infra/paddle/api-error';
 import { missedAmong, readCheckpoint } from './missed-events.js';
-import type { Fetched } from './reports.js';
+import { MAX_REPORTED, type Reconciling } from './reports.js';
 import { type Run, takeIn } from './run.js';
-
-export const MAX_REPORTED = 1000;
+import { WebhookStart } from './webhook-start.js';
 
 /** Reads Paddle's events back to the last check, or all that it keeps, and logs those we lack. */
-export async function fetchEvents(run: Run): Promise<Fetched> {
+export async function fetchEvents(run: Run, report: Reconciling): Promise<void> {
   const checkpoint = await readCheckpoint(run);
-  const total = { events_listed: 0, events_appended: 0, events_missed: 0 };
-  const missed: Envelope[] = [];
+  const webhookStart = new WebhookStart(run.database);
 
   for await (const { entries, estimatedTotal } of run.api.events(run.engine.eventTypes)) {
     const events = entries.map(readListedEvent);
     const ids = events.map(({ envelope }) => envelope.event_id);
     const lacking = await notInLog(run, events, ids);
+    report.events_listed += events.length;
     for (const { envelope } of lacking) run.changed.add(envelope.entity_id);
-    const appended = await takeIn(run, 'api', lacking);
-    const missedHere = await missedAmong(run, ids, checkpoint);
+    report.events_appended += (await takeIn(run, report, 'api', lacking)).appended;
 
-    total.events_listed += events.length;
-    total.events_appended += appended.length;
-    total.events_missed += missedHere.length;
-    missed.push(...missedHere.slice(0, MAX_REPORTED - missed.length));
-    const done = total.events_listed;
+    const undelivered = await missedAmong(run, ids, checkpoint);
+    const missed = await webhookStart.since(undelivered);
+    report.events_predating += undelivered.length - missed.length;
+    report.events_missed += missed.length;
+    report.missed.push(...missed.slice(0, MAX_REPORTED - report.missed.length));
+    run.figures.last_missed_at = report.last_missed_at = report.missed[0]?.occurred_at ?? null;
+    const done = report.events_listed;
     run.onProgress?.('Reading events', done, Math.max(done, estimatedTotal ?? 0));
 
     const oldest = events.at(-1)?.envelope.occurred_at;
     if (checkpoint && oldest && oldest < checkpoint.since) break;
   }
-  return { ...total, last_missed_at: missed[0]?.occurred_at ?? null, missed };
+  // These make the run a checkpoint. After a failure above, the next run counts all of it again.
+  run.figures.events_listed = report.events_listed;
+  run.figures.events_missed = report.events_missed;
 }
 
 function readListedEvent(json: string): NewEvent {

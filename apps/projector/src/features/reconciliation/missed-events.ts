@@ -1,5 +1,6 @@
 import type { Instant } from '#domain/instant';
 import type { Envelope } from '#domain/log/envelope';
+import { HORIZON } from '#infra/database/horizon';
 import type { Run } from './run.js';
 
 /** The last run that read Paddle's events to the end. */
@@ -15,8 +16,8 @@ const OVERLAPS = { events: '1 hour', full: '3 days' };
 
 export async function readCheckpoint({ database, check }: Run): Promise<Checkpoint | undefined> {
   const [checkpoint] = await database.query<Checkpoint>(
-    `SELECT started_at, finished_at, started_at - $1::interval AS since FROM paddle.checks
-     WHERE kind <> 'import' AND finished_at IS NOT NULL AND error IS NULL
+    `SELECT started_at, finished_at, started_at - $1::interval AS since FROM paddle.ended_checks
+     WHERE is_dated AND (error IS NULL OR events_listed IS NOT NULL)
      ORDER BY position DESC LIMIT 1`,
     [check.kind === 'full' ? OVERLAPS.full : OVERLAPS.events],
   );
@@ -28,7 +29,7 @@ export async function readCheckpoint({ database, check }: Run): Promise<Checkpoi
  *
  * One that was fetched within five minutes may have been in flight. Its webhook then leaves no
  * trace but a duplicate, so it counts only once it is due and no delivery at all has followed it.
- * Otherwise frequent checks would hide a dead webhook.
+ * Otherwise frequent checks would hide a dead webhook. So it is too when a fast clock dated it.
  */
 export function missedAmong(
   { database, check }: Run,
@@ -39,7 +40,7 @@ export function missedAmong(
     `SELECT event_id, event_type, entity_id, occurred_at
      FROM paddle.events, LATERAL (SELECT occurred_at + interval '5 minutes' AS due_at) due
      WHERE event_id = ANY ($1) AND source = 'api' AND CASE
-       WHEN received_at >= due_at THEN received_at > $4
+       WHEN received_at BETWEEN due_at AND ${HORIZON} THEN received_at > $4
        ELSE due_at > $3 AND due_at <= $2 AND NOT EXISTS (
          SELECT FROM paddle.acceptances WHERE last_at > occurred_at)
      END

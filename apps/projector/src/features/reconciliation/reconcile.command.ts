@@ -1,12 +1,14 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { AccessDiff } from '#domain/access/access-diff';
 import { Database } from '#infra/database/database';
 import { diffsSince, feedPosition } from '../../engine/change-feed.js';
 import { IsFlag } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
-import { recordAction } from '../actions/record-action.js';
 import { compareSubscriptions } from './compare-subscriptions.js';
+import { FailedHalfway } from './failed-halfway.js';
 import { fetchEvents } from './fetch-events.js';
-import type { Reconciled } from './reports.js';
+import { recordRun, summaryOfLosses } from './record-run.js';
+import type { Reconciled, Reconciling } from './reports.js';
 import type { Run } from './run.js';
 import { Runner } from './runner.js';
 
@@ -27,19 +29,44 @@ export class ReconcileHandler implements ICommandHandler<Reconcile> {
 
   async execute({ input, caller }: Reconcile): Promise<Reconciled> {
     const check = await this.runner.begin(input.events_only ? 'events' : 'full');
-    const reconciled = await this.runner.run(check, reconcile, caller);
-    await recordAction(this.database, caller, 'reconcile', summaryOf(reconciled));
-    return reconciled;
+    const running = this.runner.run(check, reconcile, caller);
+    return recordRun<Reconciled>(this.database, caller, 'reconcile', running, summaryOf);
   }
 }
 
 export async function reconcile(run: Run): Promise<Reconciled> {
   const start = await feedPosition(run.database);
-  const fetched = await fetchEvents(run);
-  const compared = run.check.kind === 'full' ? await compareSubscriptions(run) : {};
-  return { ...fetched, ...compared, shifts: await diffsSince(run.database, start, run.changed) };
+  const report: Reconciling = {
+    events_listed: 0,
+    events_appended: 0,
+    events_missed: 0,
+    events_predating: 0,
+    events_failed: 0,
+    last_missed_at: null,
+    missed: [],
+    set_aside: [],
+  };
+  const readShifts = (): Promise<AccessDiff[]> => diffsSince(run.database, start, run.changed);
+  try {
+    await fetchEvents(run, report);
+    if (run.check.kind === 'full') await compareSubscriptions(run, report);
+    return { ...report, shifts: await readShifts() };
+  } catch (error) {
+    if (run.changed.size + report.events_missed === 0) throw error;
+    report.shifts = await readShifts().catch(() => undefined);
+    throw new FailedHalfway(report, error);
+  }
 }
 
-export function summaryOf({ events_listed, events_missed, repaired, shifts }: Reconciled): object {
-  return { events_listed, events_missed, repaired, shifts: shifts.length };
+export function summaryOf(report: Reconciling): object {
+  const { events_listed, events_appended, events_missed, repaired, shifts, set_aside } = report;
+  return {
+    events_listed,
+    events_appended,
+    events_missed,
+    repaired,
+    shifts: shifts?.length,
+    ...summaryOfLosses(shifts),
+    ...(set_aside.length > 0 && { set_aside: set_aside.length }),
+  };
 }

@@ -2,7 +2,10 @@ import type { AccessDiff } from '#domain/access/access-diff';
 import type { Instant } from '#domain/instant';
 import type { Envelope } from '#domain/log/envelope';
 import { ACCESS_DIFFS } from '../../operation/access-report.js';
+import { RefoldReport } from '../../operation/refold-report.js';
 import { Field, Is, TEXTS, TIME_OR_NULL } from '../../operation/shapes.js';
+
+export const MAX_REPORTED = 1000;
 
 const ENVELOPE = Is.record<Envelope>({
   event_id: Is.text,
@@ -17,29 +20,42 @@ class Repair {
   @Field(TEXTS) fields!: string[];
 }
 
-export class Fetched {
+/** What every run reports. The steps fill it in as they go, so it holds when one of them fails. */
+export class RunReport extends RefoldReport {
+  /** The events and snapshots that it took in, and that could not be read or stored. */
+  @Field(Is.whole) events_failed!: number;
+}
+
+/** The optional fields are those of the comparison. */
+export class Reconciled extends RunReport {
   @Field(Is.whole) events_listed!: number;
   /** How many were new to the log, those that may still have been in flight included. */
   @Field(Is.whole) events_appended!: number;
   @Field(Is.whole) events_missed!: number;
+  /** Those from before this installation, which no webhook could have brought. */
+  @Field(Is.whole) events_predating!: number;
   @Field(TIME_OR_NULL) last_missed_at!: Instant | null;
-  /** The newest thousand of them. */
+  /** The newest thousand of the missed events. */
   @Field(Is.listOf(ENVELOPE)) missed!: Envelope[];
-}
-
-/** The optional fields are those of the comparison. */
-export class Reconciled extends Fetched {
   @Field(Is.optional(Is.whole)) subscriptions_listed?: number;
   @Field(Is.optional(Is.whole)) subscriptions_held?: number;
+  /** Those that are entitled here, and that Paddle did not list. */
+  @Field(Is.optional(Is.whole)) subscriptions_unlisted?: number;
   @Field(Is.optional(Is.whole)) repaired?: number;
   /** The first thousand of them. */
   @Field(Is.optional(Is.listOf(Is.a(Repair)))) repairs?: Repair[];
   @Field(ACCESS_DIFFS) shifts!: AccessDiff[];
 }
 
-export class Imported {
+/** The report of a run so far. The shifts are read last, and stay unknown if the database failed. */
+export type Reconciling = Omit<Reconciled, 'shifts'> & Partial<Pick<Reconciled, 'shifts'>>;
+
+export class Imported extends RunReport {
   @Field(Is.whole) subscriptions_listed!: number;
-  @Field(Is.whole) subscriptions_held!: number;
+  /** Missing if it failed halfway. */
+  @Field(Is.optional(Is.whole)) subscriptions_held?: number;
   /** How many snapshots were new to the log. */
   @Field(Is.whole) appended!: number;
+  /** Who lost something. Gains are left out, as a first import has one for every customer. */
+  @Field(ACCESS_DIFFS) losses!: AccessDiff[];
 }

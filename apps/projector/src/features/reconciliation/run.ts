@@ -6,7 +6,8 @@ import { awaitRefolds, type OnProgress } from '../../engine/await-refolds.js';
 import type { Engine } from '../../engine/engine.js';
 import { claimEntities } from '../../engine/queue.js';
 import { refoldBatch } from '../../engine/refold-batch.js';
-import type { Check } from './check.entity.js';
+import type { Check, Figures } from './check.entity.js';
+import type { RunReport } from './reports.js';
 
 /** What the steps of one import or reconciliation work with. */
 export interface Run {
@@ -15,22 +16,47 @@ export interface Run {
   database: Database;
   engine: Engine;
   environment: Environment;
+  /** What goes into its row of `paddle.checks`, however it ends. Each step adds its own. */
+  figures: Figures;
   /** The entities that it found something new about. */
   changed: Set<string>;
   onProgress?: OnProgress;
 }
 
-/** Appends one page to the log and refolds it, with or without a projector. Gives what was new. */
-export async function takeIn<Event extends NewEvent>(
+interface TakenIn {
+  /** How many were new to the log. */
+  appended: number;
+  /** The ids of the events that the site sees nothing of: unreadable, or not stored. */
+  unapplied: Set<string>;
+}
+
+/**
+ * Appends one page to the log and refolds it, with or without a projector.
+ * What could not be applied goes into the report.
+ */
+export async function takeIn(
   { database, engine, environment }: Run,
+  report: RunReport,
   source: 'api' | 'snapshot',
-  events: readonly Event[],
-): Promise<Event[]> {
-  if (events.length === 0) return [];
+  events: readonly NewEvent[],
+): Promise<TakenIn> {
+  if (events.length === 0) return { appended: 0, unapplied: new Set() };
   const appended = await appendEvents(database, events, { environment, source });
-  const entityIds = events.map(({ envelope }) => envelope.entity_id);
+  const envelopes = events.map(({ envelope }) => envelope);
+  const entityIds = envelopes.map(({ entity_id }) => entity_id);
 
   const { setAside, touched } = await refoldBatch(engine, (tx) => claimEntities(tx, entityIds));
-  if (setAside.length + touched.length > 0) await awaitRefolds(engine, setAside);
-  return events.filter(({ envelope }) => appended.has(envelope.event_id));
+  const left = setAside.length + touched.length > 0 ? await awaitRefolds(engine, setAside) : [];
+  const failed = await database.query<{ event_id: string }>(
+    "SELECT event_id FROM paddle.outcomes WHERE event_id = ANY ($1) AND state = 'failed'",
+    [envelopes.map(({ event_id }) => event_id)],
+  );
+  if (left.length > 0) report.set_aside = [...new Set([...report.set_aside, ...left])];
+  report.events_failed += failed.length;
+
+  const unstored = envelopes.filter(({ entity_id }) => left.includes(entity_id));
+  return {
+    appended: appended.size,
+    unapplied: new Set([...failed, ...unstored].map(({ event_id }) => event_id)),
+  };
 }

@@ -9,6 +9,7 @@ import { Engine } from '../../engine/engine.js';
 import { because } from '../../operation/refusal-codes.js';
 import type { Check, Figures } from './check.entity.js';
 import { beginCheck, endCheck, keepAlive } from './checks.js';
+import { FailedHalfway } from './failed-halfway.js';
 import type { Run } from './run.js';
 
 const API_URLS = {
@@ -35,14 +36,14 @@ export class Runner implements OnModuleDestroy {
     if (!this.settings.PADDLE_API_KEY) {
       throw new UserError(
         'PADDLE_API_KEY is not set. Create a key with notification.read and subscription.read ' +
-          'in Paddle, under Developer tools > Authentication.',
+          'in Paddle, under My account > Settings > Authentication.',
         because('no_api_key', {}),
       );
     }
     return beginCheck(this.database, kind);
   }
 
-  async run<Result extends Figures>(
+  async run<Result>(
     check: Check,
     work: (run: Run) => Promise<Result>,
     { onProgress, signal }: { onProgress?: OnProgress; signal?: AbortSignal },
@@ -51,6 +52,7 @@ export class Runner implements OnModuleDestroy {
     const environment = settings.PADDLE_ENVIRONMENT;
     const heartbeat = new Loop('Heartbeat', HEARTBEAT_MS, () => keepAlive(database, check), log);
     heartbeat.start();
+    const figures: Figures = {};
     try {
       // Loaded on demand, or every command would wait for the HTTP client.
       const { PaddleApi } = await import('#infra/paddle/paddle-api');
@@ -67,15 +69,17 @@ export class Runner implements OnModuleDestroy {
         database,
         engine,
         environment,
+        figures,
         changed: new Set(),
         onProgress,
       });
-      await endCheck(database, check, result);
+      await endCheck(database, check, figures, null);
       return result;
     } catch (error) {
-      const reason = signal?.aborted ? STOPPED : messageOf(error);
+      const cause = error instanceof FailedHalfway ? error.cause : error;
+      const reason = signal?.aborted ? STOPPED : messageOf(cause);
       // If the database is what failed, the row stays unfinished, which is no check either.
-      await endCheck(database, check, { error: reason }).catch(() => undefined);
+      await endCheck(database, check, figures, reason).catch(() => undefined);
       throw error;
     } finally {
       await heartbeat.stop();

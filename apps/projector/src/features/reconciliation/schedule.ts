@@ -5,6 +5,7 @@ import { messageOf } from '#infra/errors';
 import { Log } from '#infra/log';
 import { Settings } from '#infra/settings';
 import { beginDueCheck } from './checks.js';
+import { outcomeOf } from './failed-halfway.js';
 import { reconcile, summaryOf } from './reconcile.command.js';
 import { Runner } from './runner.js';
 
@@ -29,9 +30,13 @@ export class ReconciliationSchedule implements OnApplicationBootstrap {
     const check = this.settings.PADDLE_API_KEY && (await beginDueCheck(this.database));
     if (!check) return;
     const { kind } = check;
-    await this.runner.run(check, reconcile, { signal }).then(
-      (reconciled) => this.log.info({ kind, ...summaryOf(reconciled) }, 'Reconciled with Paddle'),
-      (error) => this.log.warn({ kind, reason: messageOf(error) }, 'Reconciliation failed'),
-    );
+    try {
+      const { report, failure } = await outcomeOf(this.runner.run(check, reconcile, { signal }));
+      const summary = { kind, ...summaryOf(report) };
+      if (failure) this.log.warn({ ...summary, reason: failure.message }, 'Reconciliation failed');
+      else this.log.info(summary, 'Reconciled with Paddle');
+    } catch (error) {
+      this.log.warn({ kind, reason: messageOf(error) }, 'Reconciliation failed');
+    }
   }
 }

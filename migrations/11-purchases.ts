@@ -24,6 +24,7 @@ CREATE TABLE paddle.transactions (
 CREATE INDEX transactions_by_customer ON paddle.transactions (customer_id);
 CREATE INDEX transactions_by_subscription ON paddle.transactions (subscription_id) WHERE subscription_id IS NOT NULL;
 CREATE INDEX transactions_by_account ON paddle.transactions (account_id) WHERE account_id IS NOT NULL;
+CREATE INDEX transactions_by_time ON paddle.transactions (coalesce(billed_at, paid_at, '-infinity'), transaction_id);
 CREATE INDEX transactions_awaiting ON paddle.transactions (paid_at) WHERE awaits_subscription;
 
 CREATE TABLE paddle.purchases (
@@ -44,17 +45,20 @@ CREATE TABLE paddle.purchases (
 );
 CREATE INDEX purchases_by_customer ON paddle.purchases (customer_id, transaction_id, price_id);
 CREATE INDEX purchases_by_account ON paddle.purchases (account_id) WHERE account_id IS NOT NULL;
+CREATE INDEX purchases_by_time ON paddle.purchases (purchased_at, transaction_id, price_id);
 CREATE INDEX purchases_unmapped ON paddle.purchases (price_id) WHERE plan IS NULL AND NOT is_ignored AND NOT is_refunded;
 CREATE INDEX purchases_unlinked ON paddle.purchases (transaction_id) WHERE account_id IS NULL AND quantities <> '{}';
 
 CREATE TABLE paddle.customers (customer_id text PRIMARY KEY, email text, name text, status text);
 
 ALTER TABLE paddle.adjustments ADD is_tax_only boolean NOT NULL DEFAULT false, ADD line_ids text[];
-ALTER TABLE paddle.changes ADD transaction_id text, ADD price_id text;
+ALTER TABLE paddle.changes ADD transaction_id text, ADD price_id text,
+  ADD scheduled_change_action text, ADD scheduled_change_at timestamptz;
 ALTER TABLE paddle.subscriptions
   ADD started_at timestamptz, ADD trial_ends_at timestamptz, ADD currency_code text,
   ADD billing_interval text, ADD billing_frequency integer,
-  ADD past_due_since timestamptz, ADD is_ignored boolean NOT NULL DEFAULT false;
+  ADD past_due_since timestamptz, ADD is_ignored boolean NOT NULL DEFAULT false,
+  ADD has_had_trial boolean NOT NULL DEFAULT false;
 
 CREATE OR REPLACE VIEW paddle.subscription_items AS
 SELECT s.subscription_id, i.*

@@ -66,6 +66,18 @@ const sharesOf = (table: string, isLeader: string): string => /* sql */ `
          END AS quantity
   FROM paddle.${table} own`;
 
+const accessWhere = (isOfResource: string): string => /* sql */ `
+    SELECT json_build_object(
+      'account_id', access_of.account_id,
+      'is_entitled', count(*) > 0,
+      'entitlements', coalesce(json_agg(e) FILTER (WHERE e.plan <> ''), '[]'))
+    FROM (
+      SELECT h.resource, h.plan, least(sum(h.quantity), 2147483647)::integer AS quantity FROM paddle.holdings h
+      WHERE h.account_id = access_of.account_id AND ${isOfResource}
+        AND (access_of.plan IS NULL OR h.plan = access_of.plan)
+      GROUP BY h.plan, h.resource ORDER BY h.plan, h.resource
+    ) e`;
+
 /** What the site reads, from subscriptions, purchases and grants, in time linear in a buyer's rows. */
 export class Access1798761600015 extends SqlMigration {
   protected readonly sql = /* sql */ `
@@ -168,6 +180,41 @@ BEGIN
   -- Of two values for one key, the later stays.
   RETURN (SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
           FROM paddle.plans p, jsonb_each(p.features) f WHERE p.plan = ANY (held));
+END $$;
+
+-- The answer of GET accounts/{id}/entitlements. For one account, grouping is cheaper than the view.
+CREATE FUNCTION paddle.access_of(account_id text, plan text, resource text) RETURNS json
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+  IF resource IS NULL THEN
+    RETURN (${accessWhere('true')});
+  END IF;
+  RETURN (${accessWhere('h.resource = access_of.resource')});
+END $$;
+
+CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC' AS $$
+BEGIN
+  RETURN paddle.access_of(account_id, NULL, NULL)::jsonb || jsonb_build_object(
+    'features', paddle.features(account_id),
+    'has_had_trial', EXISTS (
+      SELECT FROM paddle.subscriptions s WHERE s.account_id = account.account_id AND s.has_had_trial),
+    'subscriptions', ARRAY(
+      SELECT to_jsonb(documented) FROM (
+        SELECT subscription_id, customer_id, s.account_id, resource, status, is_entitled, plans, held_plans,
+               quantities, started_at, trial_ends_at, current_period_start, current_period_end, next_billed_at,
+               paused_at, canceled_at, past_due_since, scheduled_change_action, scheduled_change_at,
+               collection_mode, currency_code, billing_interval, billing_frequency, custom_data,
+               last_event_id, last_occurred_at,
+               ARRAY(SELECT to_jsonb(i) - 'subscription_id' FROM paddle.subscription_items i
+                     WHERE i.subscription_id = s.subscription_id) AS items
+        FROM paddle.subscriptions s WHERE s.account_id = account.account_id
+        ORDER BY coalesce(started_at, first_occurred_at) DESC, subscription_id DESC
+      ) documented),
+    'purchases', ARRAY(
+      SELECT to_jsonb(p) - '{quantities, line_ids}'::text[] FROM paddle.purchases p
+      WHERE p.account_id = account.account_id ORDER BY purchased_at DESC, transaction_id DESC, price_id DESC));
 END $$;
 
 -- Last, since this makes the site's reads wait until the commit.

@@ -44,7 +44,7 @@ it('pages and filters the log, pending events included', async () => {
     update(1),
     event('transaction.paid', 2, transaction({ id: 'txn_1', subscriptionId: 'sub_1' })),
     update(2, 'active', { id: 'sub_2', prices: ['pri_x'] }),
-    event('customer.created', 3, { id: 'ctm_1' }),
+    event('address.created', 3, { id: 'add_1' }),
   ];
   await ledger.deliver(...events);
   const list = async (query) => {
@@ -62,7 +62,7 @@ it('pages and filters the log, pending events included', async () => {
     return found;
   };
   expect(await list('')).toEqual([3, 2, 1, 0]);
-  expect(await list('state=ignored')).toEqual([3, 1]);
+  expect(await list('state=ignored')).toEqual([3]);
   expect(await list('type=subscription.updated&state=unmapped')).toEqual([2]);
   expect(await list('subscription=sub_1')).toEqual([1, 0]);
   expect(await list(`since=${t(2)}&until=${t(3)}`)).toEqual([2, 1]);

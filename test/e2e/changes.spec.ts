@@ -10,6 +10,7 @@ import { changesOf, grant, paidWith, tokenFor } from '../support/accounts.js';
 import { defer } from '../support/clean-up.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
+import { catalogOf } from '../support/fold.js';
 import { startLedger } from '../support/ledger.js';
 import { CALLER } from '../support/open-ledger.js';
 import { waitingFor } from '../support/outages.js';
@@ -41,7 +42,9 @@ describe('the change feed', () => {
     const ledger = await startLedger({ projectors: 0 });
     let later;
     await ledger.database.transaction(async (tx) => {
-      await appendChanges(tx, [grantStarted({ account_id: 'slow', plan: 'pro', quantity: 1 })]);
+      await appendChanges(tx, [
+        grantStarted({ account_id: 'slow', plan: 'pro', quantity: 1 }, catalogOf({})),
+      ]);
       later = ledger.run(grant('quick', 'pro'));
       await eventually(async () =>
         expect(await waitingFor(ledger.sql, 'advisory')).toHaveLength(1),

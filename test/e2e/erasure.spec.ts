@@ -47,7 +47,13 @@ describe('erase', () => {
         ].map((query) => ledger.sql(query)),
       );
     const before = await picture();
-    expect(await tablesWithJane(ledger)).toEqual(['events', 'flags', 'outcomes', 'subscriptions']);
+    expect(await tablesWithJane(ledger)).toEqual([
+      'customers',
+      'events',
+      'flags',
+      'outcomes',
+      'subscriptions',
+    ]);
 
     expect(await erase(ledger)).toMatchObject({ events: events.length, set_aside: [] });
     expect(await tablesWithJane(ledger)).toEqual([]);

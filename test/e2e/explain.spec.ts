@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { Explain } from '#projector/features/explain/explain.query';
-import { event, t, update } from '../support/events.js';
+import { payment, recurring, t, update } from '../support/events.js';
 import { startLedger } from '../support/ledger.js';
 
 describe('explain', () => {
@@ -11,15 +11,15 @@ describe('explain', () => {
       update(3, 'past_due', { prices: ['pri_x'] }),
       update(5, 'canceled'),
     ];
-    const payment = event('transaction.completed', 2, { id: 'txn_1', subscription_id: 'sub_1' });
-    await ledger.deliver(end, payment, start, renewal);
+    const paid = payment(2, [recurring('pri_p')], { subscriptionId: 'sub_1' });
+    await ledger.deliver(end, paid, start, renewal);
 
     const now = await ledger.run(new Explain({ id: 'sub_1' }));
     expect(now).toMatchObject({ kind: 'subscription', is_entitled: false, plans: [] });
     expect(now.reason).toBe(`No access: it is canceled, as event ${end.event_id} of ${t(5)} says.`);
     expect(now.subscriptions[0].timeline).toMatchObject([
       { event_id: start.event_id, state: 'applied', status: 'active', plans: ['pro'] },
-      { event_id: payment.event_id, state: 'ignored', occurred_at: t(2), status: null },
+      { event_id: paid.event_id, state: 'applied', occurred_at: t(2), status: null },
       { event_id: renewal.event_id, state: 'unmapped', plans: ['pro'] },
       { event_id: end.event_id, state: 'applied', plans: [] },
     ]);

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import Ajv from 'ajv';
-import { update } from '../support/events.js';
+import { oneTime, payment, update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startPaddle } from '../support/paddle.js';
 import { daysAgo } from '../support/time.js';
@@ -24,7 +24,10 @@ const REQUESTS = {
   'GET events': [],
   'GET events/{event_id}': ['events/evt_first'],
   'GET subscriptions': [],
+  'GET transactions': [],
+  'GET purchases': [],
   'GET catalog': [],
+  'PUT catalog/{paddle_id}/ignored': ['catalog/pri_fee/ignored'],
   'PUT catalog': ['catalog?dry_run=true', { plans: {} }],
   'PUT catalog/{paddle_id}': ['catalog/pri_new', { plan: 'new' }],
   'DELETE catalog/{paddle_id}': ['catalog/pri_new?force=true'],
@@ -35,6 +38,8 @@ const REQUESTS = {
   'POST grants': [undefined, { account_id: 'acme', plan: 'gift', until: UNTIL, reason: 'Outage' }],
   'GET explanations/{id}': ['explanations/acme'],
   'GET accounts/{id}/entitlements': ['accounts/acme/entitlements'],
+  'GET accounts/{id}': ['accounts/acme'],
+  'GET accounts/{id}/transactions': ['accounts/acme/transactions'],
   'GET customers/{id}/access': ['customers/ctm_1/access'],
   'POST checkout-tokens': [undefined, { account_id: 'acme' }],
   'DELETE grants': ['grants?account_id=acme'],
@@ -51,6 +56,7 @@ it('OpenAPI describes every response, field for field', async () => {
   const canceled = update(daysAgo(1), 'canceled', { id: 'sub_4' });
   const paddle = { events: [], subscriptions: [] };
   const ledger = await startTroubledLedger({ settings: (await startPaddle(paddle)).settings });
+  await ledger.deliver(payment(8, [oneTime('pri_fee')], { token: ledger.token }));
   await eventually(async () =>
     expect(
       await ledger.sql('SELECT FROM paddle.checks WHERE finished_at IS NOT NULL'),

@@ -5,7 +5,7 @@ import { Permit } from '#projector/features/roles/permit.command';
 import { isEntitled, paidWith, tokenFor } from '../support/accounts.js';
 import { defer } from '../support/clean-up.js';
 import { connect, onServer, withUrl } from '../support/database.js';
-import { update } from '../support/events.js';
+import { oneTime, payment, update } from '../support/events.js';
 import { post, startLedger, startTestApp } from '../support/ledger.js';
 import { CALLER } from '../support/open-ledger.js';
 
@@ -39,23 +39,30 @@ describe('permit', () => {
     expect(await ledger.cli('permit', 'site', role)).toMatchObject({ code: 0 });
 
     const site = { sql: await connect(url) };
-    await ledger.deliver(paidWith(await tokenFor(site, 'acme'), 1));
+    const charge = payment(1, [oneTime('pri_fee')], { subscriptionId: 'sub_1' });
+    await ledger.deliver(paidWith(await tokenFor(site, 'acme'), 1), charge);
+    expect(await site.sql("SELECT paddle.features('acme'), paddle.account('acme')")).toMatchObject([
+      { features: {}, account: { is_entitled: true } },
+    ]);
     expect(await isEntitled(site, 'acme', 'pro')).toBe(true);
     const readable = [
       'changes',
       'customer_access',
       'entitlements',
       'holdings',
+      'purchases',
       'subscription_items',
       'subscriptions',
+      'transactions',
     ];
     for (const name of readable) {
-      expect(await site.sql(`SELECT * FROM paddle.${name}`)).toHaveLength(1);
+      expect(await site.sql(`SELECT * FROM paddle.${name} LIMIT 1`)).toHaveLength(1);
     }
     for (const statement of [
       'SELECT body FROM paddle.events',
       'SELECT * FROM paddle.outcomes',
       'SELECT * FROM paddle.tokens',
+      'SELECT * FROM paddle.customers',
       'UPDATE paddle.subscriptions SET is_entitled = true',
       'DELETE FROM paddle.changes',
       "SELECT paddle.append_events('sandbox', 'webhook', '[]', '')",
@@ -64,7 +71,13 @@ describe('permit', () => {
       await expect(site.sql(statement)).rejects.toThrow('permission denied');
     }
     expect(await rightsOf(ledger, role)).toEqual(
-      [...readable.map((name) => `${name} SELECT`), 'checkout_token()', 'is_entitled()'].sort(),
+      [
+        ...readable.map((name) => `${name} SELECT`),
+        'account()',
+        'checkout_token()',
+        'features()',
+        'is_entitled()',
+      ].sort(),
     );
   });
 

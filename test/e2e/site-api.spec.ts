@@ -67,7 +67,9 @@ describe("the site's routes", () => {
       }
     }
     expect(opened.sort()).toEqual([
+      'GET accounts/x',
       'GET accounts/x/entitlements',
+      'GET accounts/x/transactions',
       'GET changes',
       'GET customers/x/access',
       'POST checkout-tokens',

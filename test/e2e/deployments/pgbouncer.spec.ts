@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { listen } from '#infra/database/listen';
 import { CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
+import { paidWith, tokenFor } from '../../support/accounts.js';
 import { connect, createDatabase } from '../../support/database.js';
 import { eventually } from '../../support/eventually.js';
 import { startLedger } from '../../support/ledger.js';
@@ -14,6 +15,14 @@ describe('PgBouncer in transaction mode', () => {
   it('scenario 25: events are projected within a second, though no notification passes', async () => {
     const ledger = await startLedger({ url: await startPgBouncer(await createDatabase()) });
     expect(await projectionLag(ledger)).toBeLessThan(1);
+  });
+
+  it('answers many who wait for access, on one connection', async () => {
+    const ledger = await startLedger({ url: await startPgBouncer(await createDatabase(), 1) });
+    const ask = () => ledger.api('GET', 'accounts/acme/entitlements?wait=30');
+    const answers = Promise.all(Array.from({ length: 50 }, ask));
+    await ledger.deliver(paidWith(await tokenFor(ledger, 'acme'), 1));
+    for (const { body } of await answers) expect(body.is_entitled).toBe(true);
   });
 
   it('scenario 57: no LISTEN of ours stays on the connection that the site gets next', async () => {

@@ -27,6 +27,8 @@ const COLUMNS: Columns<Change> = {
   plans: 'text[]',
   quantities: 'jsonb',
   current_period_end: 'timestamptz',
+  scheduled_change_action: 'text',
+  scheduled_change_at: 'timestamptz',
   previous: 'jsonb',
 };
 const LOCK_FEED = `SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0)`;

@@ -2,17 +2,17 @@ import { isDeepStrictEqual } from 'node:util';
 import { asObject, type JsonObject, quote } from '#domain/json';
 import { InvalidInput } from '#infra/errors';
 
-export type Field = [name: string, value: unknown];
+export type NamedValue = [name: string, value: unknown];
 
 /** The fields of a path, a query or a form, where a repeated key was parsed as a list. */
-export function textFields(source: unknown): Field[] {
+export function textFields(source: unknown): NamedValue[] {
   return Object.entries(asObject(source)).flatMap(([name, values]) =>
-    [values].flat().map((value): Field => [name, value]),
+    [values].flat().map((value): NamedValue => [name, value]),
   );
 }
 
 /** Makes one input of a request's fields. Neither of two values wins: either may be the safe one. */
-export function mergeFields(fields: readonly Field[]): JsonObject {
+export function mergeFields(fields: readonly NamedValue[]): JsonObject {
   const merged = new Map<string, unknown>();
   for (const [name, value] of fields) {
     if (merged.has(name) && !isDeepStrictEqual(asText(merged.get(name)), asText(value))) {

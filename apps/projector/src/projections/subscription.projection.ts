@@ -48,6 +48,7 @@ export const SUBSCRIPTIONS: DerivedTable<Subscription, keyof SubscriptionAccess>
     last_occurred_at: 'timestamptz',
     past_due_since: 'timestamptz',
     is_ignored: 'boolean',
+    has_had_trial: 'boolean',
     started_at: 'timestamptz',
     trial_ends_at: 'timestamptz',
     currency_code: 'text',

@@ -25,6 +25,8 @@ function isSame(a: AccessSource, b: AccessSource): boolean {
     a.status === b.status &&
     a.is_entitled === b.is_entitled &&
     a.current_period_end === b.current_period_end &&
+    a.scheduled_change_action === b.scheduled_change_action &&
+    a.scheduled_change_at === b.scheduled_change_at &&
     isSameHolder(a, b) &&
     quantityChanges(a.quantities, b.quantities).length === 0
   );

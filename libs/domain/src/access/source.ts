@@ -30,6 +30,8 @@ export interface AccessSource extends SourceId, Holder {
   /** The plans that it grants now. */
   quantities: Quantities;
   current_period_end: Instant | null;
+  scheduled_change_action?: string | null;
+  scheduled_change_at?: Instant | null;
 }
 
 /** A source before and after something happened to it. Null where it did not exist. */

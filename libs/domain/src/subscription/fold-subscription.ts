@@ -50,6 +50,9 @@ export function foldSubscription(
     last_event_id: last.event.event_id,
     last_occurred_at: last.event.occurred_at,
     past_due_since: last.status === 'past_due' ? last.statusSince : undefined,
+    has_had_trial: outcomes.some(
+      ({ after }) => after?.status === 'trialing' || after?.details.trial_ends_at,
+    ),
     ...last.details,
   };
   return { state, outcomes, flags: [...failureFlags(outcomes), ...(last.is_ignored ? [] : flags)] };

@@ -18,6 +18,8 @@ export const ACCESS_COLUMNS = [
   'held_plans',
   'quantities',
   'current_period_end',
+  'scheduled_change_action',
+  'scheduled_change_at',
 ] as const;
 
 export type SubscriptionAccess = Pick<Subscription, (typeof ACCESS_COLUMNS)[number]>;
@@ -36,6 +38,8 @@ export function subscriptionSource(row: SubscriptionAccess): AccessSource {
     is_entitled,
     quantities: Object.fromEntries(plans.map((plan) => [plan, Number(quantities[plan]) || 0])),
     current_period_end: parseInstant(row.current_period_end),
+    scheduled_change_action: row.scheduled_change_action ?? null,
+    scheduled_change_at: parseInstant(row.scheduled_change_at),
   };
 }
 

@@ -79,4 +79,5 @@ export interface Subscription extends Details {
   past_due_since?: Instant;
   /** Whether the catalog ignores every item of it. */
   is_ignored: boolean;
+  has_had_trial: boolean;
 }

@@ -18,8 +18,9 @@ export class ListPurchasesHandler implements IQueryHandler<ListPurchases> {
     const [lastTransaction, lastPrice = ''] = after?.split(':') ?? [];
     const rows = await this.database.query<PurchaseRow>(
       `SELECT ${fieldNamesOf(PurchaseRow)} FROM paddle.purchases
-       WHERE ${IS_IN_FILTER} AND ($4::text IS NULL OR (transaction_id, price_id) < ($4, $5))
-       ORDER BY transaction_id DESC, price_id DESC LIMIT $6`,
+       WHERE ${IS_IN_FILTER} AND ($4::text IS NULL OR (purchased_at, transaction_id, price_id)
+         < ((SELECT max(purchased_at) FROM paddle.purchases WHERE transaction_id = $4), $4, $5))
+       ORDER BY purchased_at DESC, transaction_id DESC, price_id DESC LIMIT $6`,
       [id, customer, account, lastTransaction, lastPrice, limit + 1],
     );
     return pageOf(rows, limit, (row) => `${row.transaction_id}:${row.price_id}`);

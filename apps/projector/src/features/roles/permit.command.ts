@@ -31,7 +31,7 @@ const RIGHTS: Record<Part, Rights> = {
       'transactions',
       'purchases',
     ],
-    calls: ['is_entitled', 'checkout_token', 'features'],
+    calls: ['is_entitled', 'checkout_token', 'features', 'account'],
   },
   webhook: { reads: ['migrations', 'installation'], calls: WEBHOOK_FUNCTIONS },
 };

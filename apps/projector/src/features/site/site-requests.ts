@@ -1,13 +1,23 @@
 import { Type } from 'class-transformer';
-import { IsInt, IsOptional, Max, Min } from 'class-validator';
-import { IsId, IsExactSiteId } from '../../operation/inputs.js';
+import { IsInt, IsNumber, IsOptional, Max, Min } from 'class-validator';
+import { IsExactSiteId, IsId } from '../../operation/inputs.js';
+import { PageInput } from '../../operation/paging.js';
 
 export class CustomerInput {
   @IsId() id!: string;
 }
 
-export class EntitlementsInput {
+export class AccountInput {
   @IsExactSiteId() id!: string;
+}
+
+export class AccountPageInput extends PageInput {
+  @IsExactSiteId() id!: string;
+}
+
+export class EntitlementsInput extends AccountInput {
+  /** Seconds to wait for access. */
+  @Type(() => Number) @IsOptional() @Max(30) @Min(0) @IsNumber() wait?: number;
   @IsOptional() @IsExactSiteId() resource?: string;
   @IsOptional() @IsExactSiteId() plan?: string;
 }

@@ -40,6 +40,8 @@ const CHANGE = Is.record<ChangeRow>({
   previous: Is.orNull(Is.object),
   transaction_id: TEXT_OR_NULL,
   price_id: TEXT_OR_NULL,
+  scheduled_change_action: TEXT_OR_NULL,
+  scheduled_change_at: TIME_OR_NULL,
 });
 
 export class Changes {

@@ -1,8 +1,15 @@
 import { Get, Post } from '@nestjs/common';
 import { Database } from '#infra/database/database';
 import { readChanges } from '../../engine/change-feed.js';
+import { type Page, pageShape } from '../../operation/paging.js';
 import { Describe, Input, SiteRoutes } from '../../operation/routes.js';
+import { listTransactions } from '../payments/list-transactions.query.js';
+import { TransactionRow } from '../payments/rows.js';
+import { AccountSummary } from './account.js';
+import { Answers } from './answers.js';
 import {
+  AccountInput,
+  AccountPageInput,
   ChangesInput,
   CheckoutTokenInput,
   CustomerInput,
@@ -13,31 +20,37 @@ import { Changes, CheckoutToken, CustomerAccess, Entitlements } from './site-res
 /** The site's SQL, for a site that has no connection to the database. A stranger has no access. */
 @SiteRoutes()
 export class SiteController {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly answers: Answers,
+  ) {}
 
   @Get('customers/:id/access')
   @Describe("Whether a customer's access is paid", CustomerAccess)
   async access(@Input() { id }: CustomerInput): Promise<CustomerAccess> {
-    const [access] = await this.database.query<CustomerAccess>(
-      'SELECT * FROM paddle.customer_access WHERE customer_id = $1',
-      [id],
+    return (
+      (await this.answers.customer.ask(id)) ?? { customer_id: id, is_entitled: false, plans: [] }
     );
-    return access ?? { customer_id: id, is_entitled: false, plans: [] };
   }
 
   @Get('accounts/:id/entitlements')
   @Describe('What an account may use now, optionally of one plan or resource', Entitlements)
-  async entitlements(@Input() { id, plan, resource }: EntitlementsInput): Promise<Entitlements> {
-    const [answer] = await this.database.query<Entitlements>(
-      `SELECT $1::text AS account_id, paddle.is_entitled($1, $2, $3),
-              coalesce(json_agg(e ORDER BY plan, resource), '[]') AS entitlements
-       FROM (
-         SELECT resource, plan, quantity FROM paddle.entitlements WHERE account_id = $1
-           AND ($2::text IS NULL OR plan = $2) AND ($3::text IS NULL OR resource = $3)
-       ) e`,
-      [id, plan, resource],
-    );
-    return answer!;
+  entitlements(@Input() input: EntitlementsInput): Promise<Entitlements> {
+    return this.answers.entitlements(input);
+  }
+
+  @Get('accounts/:id')
+  @Describe('All that a billing page shows of an account', AccountSummary)
+  account(@Input() { id }: AccountInput): Promise<AccountSummary> {
+    return this.answers.account.ask(id);
+  }
+
+  @Get('accounts/:id/transactions')
+  @Describe("An account's transactions, newest first", pageShape(TransactionRow))
+  accountTransactions(
+    @Input() { id, after, limit }: AccountPageInput,
+  ): Promise<Page<TransactionRow>> {
+    return listTransactions(this.database, { account: id, after, limit });
   }
 
   @Post('checkout-tokens')

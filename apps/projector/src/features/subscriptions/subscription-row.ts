@@ -29,8 +29,8 @@ const ITEM = Is.record<MappedItem>({
   holds: Is.optional(TEXTS),
 });
 
-/** A row of `paddle.subscriptions`, as the site reads it. */
-export class SubscriptionRow implements Record<keyof Subscription, unknown> {
+/** The documented columns of `paddle.subscriptions`. */
+export class SubscriptionColumns {
   @Field(Is.text) subscription_id!: string;
   @Field(Is.text) customer_id!: string;
   @Field(Is.oneOf(STATUSES)) status!: Status;
@@ -38,7 +38,6 @@ export class SubscriptionRow implements Record<keyof Subscription, unknown> {
   @Field(TEXTS) plans!: string[];
   @Field(TEXTS) held_plans!: string[];
   @Field(COUNTS) quantities!: Quantities;
-  @Field(Is.listOf(ITEM)) items!: MappedItem[];
   @Field(TIME_OR_NULL) current_period_start!: Instant | null;
   @Field(TIME_OR_NULL) current_period_end!: Instant | null;
   @Field(TEXT_OR_NULL) scheduled_change_action!: string | null;
@@ -50,8 +49,6 @@ export class SubscriptionRow implements Record<keyof Subscription, unknown> {
   @Field(Is.anything) custom_data!: unknown;
   @Field(TEXT_OR_NULL) account_id!: string | null;
   @Field(TEXT_OR_NULL) resource!: string | null;
-  @Field(TEXTS) catalog_ids!: string[];
-  @Field(TIME_OR_NULL) first_occurred_at!: Instant | null;
   @Field(Is.text) last_event_id!: string;
   @Field(Is.time) last_occurred_at!: Instant;
   @Field(TIME_OR_NULL) started_at!: Instant | null;
@@ -60,5 +57,16 @@ export class SubscriptionRow implements Record<keyof Subscription, unknown> {
   @Field(TEXT_OR_NULL) billing_interval!: string | null;
   @Field(WHOLE_OR_NULL) billing_frequency!: number | null;
   @Field(TIME_OR_NULL) past_due_since!: Instant | null;
+}
+
+/** A whole row of it. */
+export class SubscriptionRow
+  extends SubscriptionColumns
+  implements Record<keyof Subscription, unknown>
+{
+  @Field(Is.listOf(ITEM)) items!: MappedItem[];
+  @Field(TEXTS) catalog_ids!: string[];
+  @Field(TIME_OR_NULL) first_occurred_at!: Instant | null;
   @Field(Is.flag) is_ignored!: boolean;
+  @Field(Is.flag) has_had_trial!: boolean;
 }

@@ -1,0 +1,28 @@
+import type { Features } from '#domain/catalog/catalog';
+import { Field, Is, TEXT_OR_NULL, WHOLE_OR_NULL } from '../../operation/shapes.js';
+import { PurchaseRow } from '../payments/rows.js';
+import { SubscriptionColumns } from '../subscriptions/subscription-row.js';
+import { Entitlements } from './site-responses.js';
+
+class AccountItem {
+  @Field(Is.text) price_id!: string;
+  @Field(TEXT_OR_NULL) product_id!: string | null;
+  @Field(Is.whole) quantity!: number;
+  @Field(TEXT_OR_NULL) plan!: string | null;
+  @Field(TEXT_OR_NULL) product_name!: string | null;
+  @Field(TEXT_OR_NULL) price_name!: string | null;
+  @Field(WHOLE_OR_NULL) list_amount!: number | null;
+  @Field(TEXT_OR_NULL) list_currency_code!: string | null;
+}
+
+class AccountSubscription extends SubscriptionColumns {
+  @Field(Is.listOf(Is.a(AccountItem))) items!: AccountItem[];
+}
+
+/** What `paddle.account` gives. */
+export class AccountSummary extends Entitlements {
+  @Field(Is.mapOf(Is.either(Is.flag, Is.number))) features!: Features;
+  @Field(Is.listOf(Is.a(AccountSubscription))) subscriptions!: AccountSubscription[];
+  @Field(Is.listOf(Is.a(PurchaseRow))) purchases!: PurchaseRow[];
+  @Field(Is.flag) has_had_trial!: boolean;
+}

@@ -1,5 +1,5 @@
 import { Log1798761600001 } from './1-log.js';
-import { Versions1798761600010 } from './10-versions.js';
+import { Engine1798761600010 } from './10-engine.js';
 import { Purchases1798761600011 } from './11-purchases.js';
 import { Status1798761600012 } from './12-status.js';
 import { Restores1798761600013 } from './13-restores.js';
@@ -25,7 +25,7 @@ export const MIGRATIONS = [
   Tallies1798761600007,
   Status1798761600008,
   Erasure1798761600009,
-  Versions1798761600010,
+  Engine1798761600010,
   Purchases1798761600011,
   Status1798761600012,
   Restores1798761600013,

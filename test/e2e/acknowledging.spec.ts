@@ -2,15 +2,17 @@ import { once } from 'node:events';
 import { connect as connectTcp } from 'node:net';
 import { describe, expect, it } from '@jest/globals';
 import { Paddle } from '@paddle/paddle-node-sdk';
+import pg from 'pg';
 import { sign } from '#domain/log/signature';
 import { ListEvents } from '#projector/features/events/list-events.query';
 import { ShowEvent } from '#projector/features/events/show-event.query';
 import { Reproject } from '#projector/features/replay/reproject.command';
+import { defer } from '../support/clean-up.js';
 import { connect, createDatabase } from '../support/database.js';
 import { event, update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { post, startLedger, startTestApp } from '../support/ledger.js';
-import { CALLER, SECRET, variablesFor } from '../support/open-ledger.js';
+import { CALLER, openLedger, SECRET, variablesFor } from '../support/open-ledger.js';
 
 const now = () => Date.now() / 1000;
 const logged = async (ledger) => (await ledger.sql('SELECT count(*) FROM paddle.events'))[0].count;
@@ -33,6 +35,22 @@ describe('a signed event', () => {
       { body: Buffer.from(JSON.stringify(original)) },
     ]);
     expect(await ledger.sql('SELECT FROM paddle.changes')).toHaveLength(1);
+  });
+
+  it('wakes the projectors from outside its commit, which must take no turns', async () => {
+    const ledger = await startLedger({ projectors: 0 });
+    const listener = new pg.Client(ledger.url);
+    await listener.connect();
+    defer(() => listener.end());
+    const heard = [];
+    await listener
+      .on('notification', ({ payload }) => heard.push(payload))
+      .query('LISTEN paddle_queue');
+
+    await (await openLedger({ url: ledger.url, catalog: {} })).send(update(1));
+    await ledger.sql("NOTIFY paddle_queue, 'appended'");
+    await ledger.send(update(2));
+    await eventually(() => expect(heard).toEqual(['appended', '']));
   });
 
   it('scenario 5: is stored byte for byte, even when a write splits a character', async () => {

@@ -4,6 +4,7 @@ import { Database } from '#infra/database/database';
 import { DatabaseUnavailable } from '#infra/database/faults';
 import { messageOf } from '#infra/errors';
 import { Settings } from '#infra/settings';
+import { Bell } from './bell.js';
 
 export type Receipt =
   | { outcome: 'accepted' | 'duplicate' | 'overloaded' }
@@ -33,6 +34,7 @@ export class GroupCommit {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
+    private readonly bell: Bell,
   ) {}
 
   /** Resolves by the deadline. `accepted` and `duplicate` mean that the event is committed. */
@@ -82,6 +84,8 @@ export class GroupCommit {
         source: 'webhook',
         timeoutMs: DEADLINE_MS,
       });
+      // After the answers, which are on their way by then.
+      if (appended.size > 0) setImmediate(() => this.bell.ring());
       for (const waiter of batch) {
         // Of two copies in one batch, only the first finds its id still in the set.
         const isNew = appended.delete(waiter.envelope.event_id);

@@ -7,6 +7,7 @@ import { type RunningApp, startApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { createLog, Log } from '#infra/log';
 import { Settings } from '#infra/settings';
+import { Bell } from './bell.js';
 import { BodyReader } from './body-reader.js';
 import { DeliveryCounts } from './delivery-counts.js';
 import { DeliveryMetrics } from './delivery-metrics.js';
@@ -29,6 +30,7 @@ const readiness = {
     WebhookRoute,
     BodyReader,
     GroupCommit,
+    Bell,
     DeliveryCounts,
     DeliveryMetrics,
     { provide: Metrics, useExisting: DeliveryMetrics },
@@ -37,8 +39,8 @@ const readiness = {
 })
 class WebhookModule {}
 
-/** Counts and probes have a connection each, so that no append waits for them. */
-const POOL_SIZE = MAX_IN_FLIGHT + 2;
+/** Counts, probes and the bell have a connection each, so that no append waits for them. */
+const POOL_SIZE = MAX_IN_FLIGHT + 3;
 
 export function startWebhook(settings: Settings, databaseUrl: string): Promise<RunningApp> {
   const log = createLog('webhook', settings.LOG_LEVEL);

@@ -1,13 +1,15 @@
-import { Argument, Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { Lab, type Options } from './lab/lab.js';
 import { latency } from './latency/latency.js';
 import { printMachine } from './report/machine.js';
 import { scale } from './scale/scale.js';
+import { access } from './site/access.js';
 import { site } from './site/site.js';
+import { MIXES } from './throughput/mixes.js';
 import { throughput } from './throughput/throughput.js';
 import { wide } from './wide/wide.js';
 
-const SUITES = { throughput, latency, scale, site, wide };
+const SUITES = { throughput, access, latency, scale, site, wide };
 type SuiteName = keyof typeof SUITES;
 
 function positive(text: string): number {
@@ -42,11 +44,8 @@ await new Command('npm run bench --')
   )
   .option('--scale <factor>', 'multiply every size, such as by 0.01 for a smoke run', positive, 1)
   .option('--rounds <count>', 'how many rounds each median is taken from', positive, 3)
-  .option(
-    '--subscriptions <count>',
-    "over how many the throughput suite's events are spread",
-    positive,
-    20_000,
+  .addOption(
+    new Option('--mix <name>', 'only this mix of the throughput suite').choices(Object.keys(MIXES)),
   )
   .option('--only <names>', 'only these contenders or parts, with commas', (all) => all.split(','))
   .option('--profile', "write the product's CPU profiles to profiles/")

@@ -8,7 +8,7 @@ import { type LocalPostgres, openLocalPostgres } from '#local-postgres/local-pos
 export interface Options {
   scale: number;
   rounds: number;
-  subscriptions: number;
+  mix?: string;
   only?: string[];
   profile?: boolean;
   chart?: boolean;

@@ -8,6 +8,8 @@ import type { Lab } from './lab.js';
 export const SECRET = 'pdl_ntfset_benchmark';
 export const ADMIN_TOKEN = 'admin-token-for-the-benchmark';
 
+export const SITE_TOKEN = 'site-token-for-the-benchmark';
+
 export interface Server {
   name: string;
   pid: number;
@@ -31,6 +33,7 @@ export function variablesFor(database: Database): Variables {
     PORT: '0',
     ADMIN_PORT: '0',
     ADMIN_TOKEN,
+    SITE_TOKEN,
   };
 }
 

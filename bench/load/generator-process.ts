@@ -1,7 +1,7 @@
 import { median, percentile, timed } from '../lab/timing.js';
 import type { Job, Order, Outcome } from './generator.js';
-import { prepareRequest, Sender } from './sender.js';
-import { eventAt } from './stream.js';
+import { Sender } from './sender.js';
+import { requestsOf } from './traffic.js';
 
 /** Contenders that follow one another get the very same bytes, until the signatures grow old. */
 const KEEP_MS = 150_000;
@@ -10,9 +10,7 @@ const prepared = new Map<string, Buffer[]>();
 function requestsFor({ stream, from, count }: Job): Buffer[] {
   const key = JSON.stringify([stream, from, count]);
   if (!prepared.has(key)) {
-    const build = (_: unknown, index: number): Buffer =>
-      prepareRequest(eventAt(stream, from + index));
-    prepared.set(key, Array.from({ length: count }, build));
+    prepared.set(key, requestsOf(stream, from, count));
     setTimeout(() => prepared.delete(key), KEEP_MS);
   }
   return prepared.get(key)!;

@@ -1,13 +1,13 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { Lab } from '../lab/lab.js';
-import type { Stream } from './stream.js';
+import type { Traffic } from './traffic.js';
 
 export const CONNECTIONS = 64;
 
 export interface Job {
   url: string;
-  stream: Stream;
+  stream: Traffic;
   from: number;
   count: number;
   connections: number;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { sign } from '#domain/log/signature';
-import { SECRET } from '../lab/processes.js';
+import { SECRET, SITE_TOKEN } from '../lab/processes.js';
 
 /**
  * Requests are signed before the clock starts. Paddle's SDK refuses a signature older than 5 s but
@@ -20,6 +20,12 @@ export function prepareRequest(event: object): Buffer {
     `Paddle-Signature: ${sign(body, SECRET, Date.now() / 1000 + SIGNED_AHEAD_SECONDS)}`,
   ];
   return Buffer.from(`${head.join('\r\n')}\r\n\r\n${body}`);
+}
+
+export function prepareQuestion(path: string): Buffer {
+  return Buffer.from(
+    `GET ${path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${SITE_TOKEN}\r\n\r\n`,
+  );
 }
 
 /** One kept-alive connection. An HTTP client would take more processor time than the server. */

@@ -7,22 +7,35 @@ export function isEntitled(number: number): boolean {
 }
 
 /**
- * Writes the rows that the projector would, for one subscription an account. One entitled account
- * in a hundred also has a grant of the same plan. `page_of_accounts` stands for a table of the site.
+ * Writes the rows that the projector would, for one subscription an account. Its plan includes another.
+ * One entitled account in ten also has a purchase, and one in a hundred a grant.
+ * `page_of_accounts` stands for a table of the site.
  */
 export async function seedAccounts(database: Database, count: number, page: number): Promise<void> {
   await slowly(
     database,
-    `INSERT INTO paddle.subscriptions (subscription_id, customer_id, status, is_entitled, plans,
+    `SET LOCAL paddle.is_guarded_edit = 'on';
+     INSERT INTO paddle.plans VALUES ('listing', '{basic}', '{"photos": 20}', false, '{basic}'),
+                                     ('basic', '{}', '{"photos": 3, "map": true}', false, '{}');
+
+     INSERT INTO paddle.subscriptions (subscription_id, customer_id, status, is_entitled, plans,
        quantities, current_period_end, account_id, resource, last_event_id, last_occurred_at)
      SELECT 'sub_' || n, 'ctm_' || n, CASE WHEN n % 5 <> 0 THEN 'active' ELSE 'canceled' END,
-            n % 5 <> 0, '{listing}', '{"listing": 1}', now() + interval '1 month',
+            n % 5 <> 0, '{listing}', '{"listing": 1, "basic": 1}', now() + interval '1 month',
             'account-' || n, 'shop-' || n, 'evt_' || n, now()
      FROM generate_series(1, ${count}) AS n;
 
      INSERT INTO paddle.account_plans (subscription_id, plan, account_id, resource, quantity)
-     SELECT subscription_id, 'listing', account_id, resource, 1
-     FROM paddle.subscriptions WHERE is_entitled;
+     SELECT subscription_id, plan, account_id, resource, 1
+     FROM paddle.subscriptions, jsonb_object_keys(quantities) AS plan WHERE is_entitled;
+
+     INSERT INTO paddle.purchases (transaction_id, price_id, plan, quantity, customer_id, account_id,
+       purchased_at, is_refunded, is_ignored, quantities, line_ids)
+     SELECT 'txn_' || n, 'pri_lifetime', 'lifetime', 1, 'ctm_' || n, 'account-' || n,
+            now(), false, false, '{"lifetime": 1}', '{}'
+     FROM generate_series(2, ${count}, 10) AS n;
+     INSERT INTO paddle.account_plans (subscription_id, plan, account_id, quantity)
+     SELECT transaction_id, plan, account_id, 1 FROM paddle.purchases;
 
      INSERT INTO paddle.grants (account_id, resource, plan, reason, ends_at)
      SELECT 'account-' || n, 'shop-' || n, 'listing', 'Goodwill', now() + interval '1 month'

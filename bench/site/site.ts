@@ -24,6 +24,11 @@ const LOOKUPS: [name: string, text: string, values: (number: number) => string[]
     'SELECT paddle.is_entitled($1, $2, $3)',
     (number) => [`account-${number}`, 'listing', `shop-${number}`],
   ],
+  [
+    'features(account)',
+    "SELECT paddle.features($1) ? 'map' AS is_entitled",
+    (number) => [`account-${number}`],
+  ],
 ];
 const JOIN = 'SELECT * FROM page_of_accounts JOIN paddle.entitlements USING (account_id)';
 const ACCOUNTS = 500;

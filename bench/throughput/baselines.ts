@@ -17,6 +17,10 @@ interface PaddleEvent {
     items: { price: { id: string } }[];
     current_billing_period: { ends_at: string } | null;
     scheduled_change: { effective_at: string } | null;
+    subscription_id?: string | null;
+    details?: { totals: { total: string } };
+    email?: string;
+    name?: string | null;
   };
 }
 
@@ -29,7 +33,12 @@ export const BASELINE_SCHEMA = `
     subscription_id text PRIMARY KEY, customer_id text NOT NULL, status text NOT NULL,
     price_ids text[] NOT NULL, period_end timestamptz, scheduled_change_at timestamptz,
     last_event_id text NOT NULL, occurred_at timestamptz NOT NULL);
-  CREATE INDEX ON subscriptions (customer_id)`;
+  CREATE INDEX ON subscriptions (customer_id);
+  CREATE TABLE transactions (
+    transaction_id text PRIMARY KEY, customer_id text, subscription_id text, status text NOT NULL,
+    total bigint, occurred_at timestamptz NOT NULL);
+  CREATE INDEX ON transactions (customer_id);
+  CREATE TABLE customers (customer_id text PRIMARY KEY, email text, name text, occurred_at timestamptz NOT NULL)`;
 
 const LOG = 'INSERT INTO events VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING';
 const UPSERT = `
@@ -37,6 +46,13 @@ const UPSERT = `
   ON CONFLICT (subscription_id) DO UPDATE SET
     customer_id = $2, status = $3, price_ids = $4, period_end = $5, scheduled_change_at = $6,
     last_event_id = $7, occurred_at = $8`;
+
+const UPSERT_TRANSACTION = `
+  INSERT INTO transactions AS t VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (transaction_id) DO UPDATE
+  SET customer_id = $2, subscription_id = $3, status = $4, total = $5, occurred_at = $6 WHERE t.occurred_at <= $6`;
+const UPSERT_CUSTOMER = `
+  INSERT INTO customers AS c VALUES ($1, $2, $3, $4) ON CONFLICT (customer_id) DO UPDATE
+  SET email = $2, name = $3, occurred_at = $4 WHERE c.occurred_at <= $4`;
 
 /** Verifying calls no API, so the key is never used. */
 const paddle = new Paddle('unused');
@@ -62,7 +78,20 @@ async function inline(pool: Pool, body: Buffer, signature: string): Promise<void
   try {
     await client.query('BEGIN');
     const { rowCount } = await client.query(LOG, [event_id, event_type, occurred_at, body]);
-    if (rowCount) {
+    const kind = rowCount ? event_type.split('.')[0] : 'duplicate';
+    if (kind === 'transaction') {
+      const { id, customer_id, subscription_id, status, details } = data;
+      await client.query(UPSERT_TRANSACTION, [
+        id,
+        customer_id,
+        subscription_id,
+        status,
+        details?.totals.total,
+        occurred_at,
+      ]);
+    } else if (kind === 'customer') {
+      await client.query(UPSERT_CUSTOMER, [data.id, data.email, data.name, occurred_at]);
+    } else if (kind === 'subscription') {
       await client.query(`${UPSERT} WHERE s.occurred_at <= $8`, [
         data.id,
         data.customer_id,

@@ -1,4 +1,7 @@
 import { fileURLToPath } from 'node:url';
+import type { Sql } from '#infra/database/connection';
+import type { SimulationOptions } from '#simulator/history/history';
+import { Simulation } from '#simulator/simulation';
 import type { Lab } from '../lab/lab.js';
 import { createLedger, drained, expectRows } from '../lab/ledger.js';
 import { type Server, startApp, startServer } from '../lab/processes.js';
@@ -12,7 +15,7 @@ export interface Contender {
   /** Waits for the work that it does after answering. */
   finish?: () => Promise<void>;
   /** Throws unless it stored what the stream's first `count` events should leave. */
-  check(stream: Stream, count: number): Promise<void>;
+  check(stream: Stream | SimulationOptions, count: number): Promise<void>;
 }
 
 const BASELINE_PROCESS = fileURLToPath(new URL('baseline-process.js', import.meta.url));
@@ -25,7 +28,9 @@ async function baseline(lab: Lab, name: BaselineName): Promise<Contender> {
     servers: [await startServer(lab, 'webhook', [BASELINE_PROCESS, name], variables)],
     async check(stream, count) {
       if (name === 'inline') await expectRows(database, 'events', count);
-      if (name !== 'no-database') await expectLatest(database, 'subscriptions', stream, count);
+      if (name === 'no-database') return;
+      if ('series' in stream) return expectLatest(database, 'subscriptions', stream, count);
+      await expectRows(database, 'subscriptions', stream.subscriptions);
     },
   };
 }
@@ -48,11 +53,22 @@ async function bothApps(lab: Lab, processes: 1 | 2): Promise<Contender> {
     servers: await Promise.all(apps.map((app) => startApp(lab, database, app))),
     finish: () => drained(database),
     async check(stream, count) {
+      if (!('series' in stream)) return expectTruth(database, new Simulation(stream), count);
       await expectRows(database, "paddle.event_states WHERE state = 'applied'", count);
       await expectRows(database, "paddle.subscriptions WHERE plans <> '{featured,listing}'", 0);
       await expectLatest(database, 'paddle.subscriptions', stream, count);
     },
   };
+}
+
+async function expectTruth(sql: Sql, simulation: Simulation, events: number): Promise<void> {
+  await expectRows(sql, "paddle.event_states WHERE state NOT IN ('pending', 'failed')", events);
+  await expectRows(sql, 'paddle.transactions', [...simulation.transactionTruth()].length);
+  await expectRows(sql, 'paddle.customers', [...simulation.customerTruth()].length);
+  const standing = [...simulation.purchaseTruth()].filter(({ is_refunded }) => !is_refunded);
+  await expectRows(sql, 'paddle.purchases WHERE NOT is_refunded', standing.length);
+  const entitled = [...simulation.truth()].filter(({ is_entitled }) => is_entitled);
+  await expectRows(sql, 'paddle.subscriptions WHERE is_entitled', entitled.length);
 }
 
 export const CONTENDERS = {

@@ -1,3 +1,4 @@
+import type { SimulationOptions } from '#simulator/history/history';
 import type { Lab } from '../lab/lab.js';
 import { timed } from '../lab/timing.js';
 import { cpuMicroseconds } from '../lab/usage.js';
@@ -6,7 +7,7 @@ import type { Stream } from '../load/stream.js';
 import type { Contender } from './contenders.js';
 
 export interface Load {
-  stream: Stream;
+  stream: Stream | SimulationOptions;
   /** Events for each phase, in the order that they run. */
   warmUp: number;
   measured: number;

@@ -1,10 +1,10 @@
 import type { Lab } from '../lab/lab.js';
 import { median } from '../lab/timing.js';
 import { CONNECTIONS, Generator } from '../load/generator.js';
-import { eventAt } from '../load/stream.js';
 import { atLeast, atMost, figure, printTable, printVerdicts, progress } from '../report/tables.js';
 import { writeChart } from './chart.js';
 import { type ContenderName, CONTENDERS } from './contenders.js';
+import { MIXES } from './mixes.js';
 import { type Load, type Round, runRound } from './round.js';
 
 type Results = Map<ContenderName, Round[]>;
@@ -20,20 +20,27 @@ const TARGETS = [
   ['Time to acknowledge, one connection', 'both', 'inline', 'oneConnectionMs', atMost, 1],
 ] as const;
 
-/** The product beside three baselines, in alternating rounds. */
+/** The product beside three baselines, in alternating rounds. Only the applied rate depends on the mix. */
 export async function throughput(lab: Lab): Promise<void> {
   const all = Object.keys(CONTENDERS) as ContenderName[];
-  const names = lab.select(
-    all,
-    all.filter((name) => name !== 'one-process'),
-  );
-  const load: Load = {
-    stream: { series: 0, subscriptions: lab.sized(lab.options.subscriptions, 500) },
-    warmUp: lab.sized(5000),
-    measured: lab.sized(50_000),
-    oneByOne: lab.sized(1000),
-  };
+  const usual = all.filter((name) => name !== 'one-process');
+  for (const [mix, loadOf] of Object.entries(MIXES)) {
+    if ((lab.options.mix ?? mix) !== mix) continue;
+    const names = lab.select(all, mix === 'repeated' ? usual : ['both', 'inline']);
+    const load = loadOf(lab);
+    const results = await lab.scoped(() => compare(lab, names, load));
+    console.log(
+      `### ${mix}\n\n${figure(load.measured)} events over ${figure(load.stream.subscriptions)} ` +
+        `subscriptions and ${CONNECTIONS} connections, after ${figure(load.warmUp)} to warm up.\n`,
+    );
+    report(results);
+    if (lab.options.chart && mix === 'repeated') {
+      writeChart(names.map((name) => [name, middle(results, name, 'perSecond')]));
+    }
+  }
+}
 
+async function compare(lab: Lab, names: readonly ContenderName[], load: Load): Promise<Results> {
   const generator = new Generator(lab);
   const results: Results = new Map(names.map((name) => [name, []]));
   for (let number = 1; number <= lab.options.rounds; number++) {
@@ -45,24 +52,11 @@ export async function throughput(lab: Lab): Promise<void> {
       progress(`Round ${number}, ${name}: ${figure(round.perSecond)} a second`);
     }
   }
-
-  describe(load);
-  report(results);
-  if (lab.options.chart) {
-    writeChart(names.map((name) => [name, middle(results, name, 'perSecond')]));
-  }
+  return results;
 }
 
 function middle(results: Results, name: ContenderName, measure: Measure): number {
   return median(results.get(name)!.map((round) => round[measure]));
-}
-
-function describe({ stream, warmUp, measured }: Load): void {
-  console.log(
-    `${figure(measured)} events of ${figure(JSON.stringify(eventAt(stream, 3)).length)} bytes ` +
-      `over ${figure(stream.subscriptions)} subscriptions and ${CONNECTIONS} connections, ` +
-      `after ${figure(warmUp)} to warm up.\n`,
-  );
 }
 
 function report(results: Results): void {

@@ -23,7 +23,7 @@ const MAX_ROWS = 20;
 export function addReconcile(program: Command): void {
   program
     .command('import')
-    .description("load every subscription from Paddle's API")
+    .description("load subscriptions, payments and customers from Paddle's API")
     .option('--json', 'print JSON')
     .action(async (options: JsonOption) => {
       await reportRun(
@@ -61,7 +61,7 @@ async function reportRun<Report extends RunReport>(
 }
 
 function printImport(report: Imported): void {
-  print(wordImport(report));
+  for (const line of wordImport(report)) print(line);
   if (report.losses.length > 0) printDiffs(report.losses);
 }
 

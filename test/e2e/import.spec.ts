@@ -24,7 +24,9 @@ describe('import', () => {
     const projection = await rowsLikeTruth(ledger.sql);
     expect(projection).toEqual([...simulation.truth(FULL_CATALOG)]);
     expect(new Set(projection.map((row) => row.status)).size).toBe(5);
-    expect(steps).toEqual([200, 400, 450].map((done) => ['Importing', done, 450]));
+    expect(steps.slice(0, 3)).toEqual(
+      [200, 400, 450].map((done) => ['Importing subscriptions', done, 450]),
+    );
     expect(await ledger.sql('SELECT FROM paddle.queue')).toEqual([]);
     expect((await ledger.run(new Reproject({ dry_run: true }, CALLER))).differing).toEqual([]);
 
@@ -32,7 +34,7 @@ describe('import', () => {
     expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('Logged 0 new') });
     const stored = await ledger.sql(`
       SELECT source, count(*), bool_or(convert_from(body, 'UTF8') ~ 'management_urls|portal') AS leaks
-      FROM paddle.events GROUP BY source`);
+      FROM paddle.events WHERE event_type = 'subscription.snapshot' GROUP BY source`);
     expect(stored).toEqual([{ source: 'snapshot', count: 450, leaks: false }]);
   });
 

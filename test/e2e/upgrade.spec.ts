@@ -152,6 +152,59 @@ describe('a database that the released version wrote', () => {
     });
   });
 
+  it('gains the purchases and the customers that it had only logged', async () => {
+    const ledger = await openReleased();
+    const [{ last }] = await ledger.sql('SELECT max(position) AS last FROM site.changes');
+    await ledger.upgrade();
+
+    const site = { sql: await connect(ledger.site.url) };
+    expect(await isEntitled(site, 'buyer_mapped', 'lifetime')).toBe(true);
+    expect(
+      await site.sql(
+        "SELECT account_id, plan FROM paddle.entitlements WHERE account_id ~ '^buyer'",
+      ),
+    ).toEqual([{ account_id: 'buyer_mapped', plan: 'lifetime' }]);
+    expect(
+      await site.sql(
+        `SELECT transaction_id, account_id, is_entitled, plans FROM paddle.changes
+         WHERE position > $1 AND transaction_id IS NOT NULL ORDER BY 1, position`,
+        [last],
+      ),
+    ).toEqual([
+      {
+        transaction_id: 'txn_buyer_mapped',
+        account_id: 'buyer_mapped',
+        is_entitled: true,
+        plans: ['lifetime'],
+      },
+      {
+        transaction_id: 'txn_buyer_product',
+        account_id: 'buyer_product',
+        is_entitled: false,
+        plans: [],
+      },
+      {
+        transaction_id: 'txn_buyer_refunded',
+        account_id: 'buyer_refunded',
+        is_entitled: false,
+        plans: [],
+      },
+    ]);
+
+    expect(
+      await ledger.sql('SELECT customer_id, email, name FROM paddle.customers ORDER BY 1'),
+    ).toEqual([
+      { customer_id: 'ctm_acme', email: 'billing@example.com', name: 'Customer acme' },
+      {
+        customer_id: 'ctm_buyer_mapped',
+        email: 'buyer_mapped@example.com',
+        name: 'Customer buyer_mapped',
+      },
+      { customer_id: 'ctm_erased', email: null, name: null },
+    ]);
+    await expect(site.sql('TABLE paddle.customers')).rejects.toThrow('permission denied');
+  });
+
   it('keeps every dismissed item off the list, and the others on it', async () => {
     const ledger = await openReleased();
     const rows = await ledger.sql('SELECT kind, subject FROM paddle.dismissals');

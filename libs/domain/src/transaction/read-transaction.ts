@@ -7,7 +7,8 @@ import type { EntityFacts } from '../log/replay-order.js';
 
 /** Nobody owes anything yet. Opening a checkout makes such a transaction. */
 const DRAFTS = ['draft', 'ready'];
-const STATUSES = [...DRAFTS, 'billed', 'paid', 'completed', 'past_due', 'canceled'];
+export const BILLED_STATUSES = ['billed', 'paid', 'completed', 'past_due', 'canceled'];
+const STATUSES = [...DRAFTS, ...BILLED_STATUSES];
 
 /** A line whose price is a one-time one. */
 export interface OneTimeLine extends Priced {

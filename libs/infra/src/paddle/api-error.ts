@@ -2,14 +2,13 @@ import type { RequestError } from 'got';
 import { asObject, parseJson } from '#domain/json';
 import { type Environment, ENVIRONMENTS } from '#domain/log/envelope';
 import { UserError } from '../errors.js';
+import { KEY_PERMISSIONS, KEYS_MENU, type ListPath } from './permissions.js';
 
 /** Paddle could not be asked. It never has a `cause`, since the HTTP client's errors hold the key. */
 export class PaddleApiError extends UserError {}
 
-export interface Endpoint {
-  path: string;
-  permission: string;
-}
+/** The key may not read a list. Paddle says the same of a key of the other environment. */
+export class Forbidden extends PaddleApiError {}
 
 /** What Paddle says of a failure. A proxy's error page has none of it. */
 interface Said {
@@ -23,7 +22,6 @@ export const API_URLS: Record<Environment, string> = {
   sandbox: 'https://sandbox-api.paddle.com',
 };
 const KEY_PREFIXES = { production: 'pdl_live_', sandbox: 'pdl_sdbx_' };
-const KEYS_MENU = 'My account > Settings > Authentication';
 const MAX_QUOTED_CHARACTERS = 300;
 
 export function checkKeyEnvironment(key: string, environment: Environment): void {
@@ -36,22 +34,23 @@ export function checkKeyEnvironment(key: string, environment: Environment): void
   }
 }
 
-export function explain(error: RequestError, endpoint: Endpoint, origin: string): PaddleApiError {
+export function explain(error: RequestError, path: ListPath, origin: string): PaddleApiError {
   const key = String(error.options.headers.authorization).replace(/^Bearer /, '');
   const { code, detail, requestId } = readSaid(String(error.response?.body), key);
   const sentences = [
-    reasonFor(error, code, endpoint, origin),
+    reasonFor(error, code, path, origin),
     isAboutKey(error, code) && environmentHint(key, origin),
     detail && `Paddle says: "${detail}"`,
     requestId && `(request_id ${requestId})`,
   ];
-  return new PaddleApiError(sentences.filter(Boolean).join(' '));
+  const message = sentences.filter(Boolean).join(' ');
+  return code === 'forbidden' ? new Forbidden(message) : new PaddleApiError(message);
 }
 
 function reasonFor(
   error: RequestError,
   code: string | undefined,
-  { path, permission }: Endpoint,
+  path: ListPath,
   origin: string,
 ): string {
   const status = error.response?.statusCode ?? 0;
@@ -61,7 +60,7 @@ function reasonFor(
     return `Cannot reach Paddle's API at ${origin} (${error.code}). Check the network and PADDLE_API_URL.`;
   }
   if (code === 'forbidden') {
-    return `PADDLE_API_KEY lacks the permission ${permission}. Add it in Paddle, under ${KEYS_MENU}.`;
+    return `PADDLE_API_KEY lacks the permission ${KEY_PERMISSIONS[path].permission}. Add it in Paddle, under ${KEYS_MENU}.`;
   }
   if (isAboutKey(error, code)) {
     return (

@@ -1,9 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import got, { type Got, HTTPError, RequestError } from 'got';
+import type { Instant } from '#domain/instant';
 import type { Environment } from '#domain/log/envelope';
 import { STATUSES } from '#domain/subscription/subscription';
-import { checkKeyEnvironment, type Endpoint, explain, PaddleApiError } from './api-error.js';
+import { BILLED_STATUSES } from '#domain/transaction/read-transaction';
+import { checkKeyEnvironment, explain, PaddleApiError } from './api-error.js';
 import { type Page, readPage } from './page.js';
+import type { ListPath } from './permissions.js';
 import { withoutField } from './raw-json.js';
 
 interface PaddleApiOptions {
@@ -18,8 +21,16 @@ interface PaddleApiOptions {
   signal?: AbortSignal;
 }
 
-const EVENTS: Endpoint = { path: 'events', permission: 'notification.read' };
-const SUBSCRIPTIONS: Endpoint = { path: 'subscriptions', permission: 'subscription.read' };
+/** The most that Paddle gives. */
+const PAGE_SIZES: Record<ListPath, number> = {
+  events: 200,
+  subscriptions: 200,
+  adjustments: 50,
+  transactions: 30,
+  customers: 200,
+};
+
+type Query = Record<string, string | undefined>;
 
 /** Reads Paddle's lists, a page at a time. */
 export class PaddleApi {
@@ -47,42 +58,60 @@ export class PaddleApi {
    * needs no stored cursor: Paddle may not accept the id of an event that it no longer keeps.
    */
   events(types: readonly string[]): AsyncGenerator<Page> {
-    return this.pages(EVENTS, { order_by: 'id[DESC]', event_type: types.join(',') });
+    return this.pages('events', { order_by: 'id[DESC]', event_type: types.join(',') });
   }
 
   /** Every subscription, without `management_urls`, which hold tokens that act for the buyer. */
   async *subscriptions(): AsyncGenerator<Page> {
     const query = { order_by: 'id[ASC]', status: STATUSES.join(',') };
-    for await (const page of this.pages(SUBSCRIPTIONS, query)) {
+    for await (const page of this.pages('subscriptions', query)) {
       const entries = page.entries.map((entry) => withoutField(entry, 'management_urls'));
       yield { ...page, entries };
     }
   }
 
-  private async *pages(endpoint: Endpoint, query: Record<string, string>): AsyncGenerator<Page> {
+  adjustments(): AsyncGenerator<Page> {
+    return this.pages('adjustments', { order_by: 'id[ASC]' });
+  }
+
+  /** In the order of their ids, and without the drafts that every opened checkout leaves. */
+  transactions(only: { after?: string; changedSince?: Instant } = {}): AsyncGenerator<Page> {
+    return this.pages('transactions', {
+      order_by: 'id[ASC]',
+      status: BILLED_STATUSES.join(','),
+      after: only.after,
+      'updated_at[GTE]': only.changedSince,
+    });
+  }
+
+  customers(): AsyncGenerator<Page> {
+    return this.pages('customers', { order_by: 'id[ASC]', status: 'active,archived' });
+  }
+
+  private async *pages(path: ListPath, query: Query): AsyncGenerator<Page> {
     const cursors = new Set<string>();
-    let page = await this.page(endpoint, query);
+    let page = await this.page(path, query);
     yield page;
     while (page.after !== null) {
       if (cursors.has(page.after)) {
-        throw new PaddleApiError(`GET /${endpoint.path} repeats a page. Check PADDLE_API_URL.`);
+        throw new PaddleApiError(`GET /${path} repeats a page. Check PADDLE_API_URL.`);
       }
       cursors.add(page.after);
-      page = await this.page(endpoint, { ...query, after: page.after });
+      page = await this.page(path, { ...query, after: page.after });
       yield page;
     }
   }
 
-  private async page(endpoint: Endpoint, query: Record<string, string>): Promise<Page> {
+  private async page(path: ListPath, query: Query): Promise<Page> {
     const { signal, url } = this.options;
     try {
-      const searchParams = { ...query, per_page: 200 };
-      const response = await this.http.get(endpoint.path, { searchParams, signal });
+      const searchParams = { ...query, per_page: PAGE_SIZES[path] };
+      const response = await this.http.get(path, { searchParams, signal });
       if (response.statusCode !== 200) throw new HTTPError(response);
-      return readPage(response.body, endpoint.path);
+      return readPage(response.body, path);
     } catch (error) {
       signal?.throwIfAborted();
-      throw error instanceof RequestError ? explain(error, endpoint, new URL(url).origin) : error;
+      throw error instanceof RequestError ? explain(error, path, new URL(url).origin) : error;
     }
   }
 

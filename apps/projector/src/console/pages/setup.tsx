@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { KEY_PERMISSIONS } from '#infra/paddle/permissions';
 import type { Settings } from '#infra/settings';
 import {
   type Activity,
@@ -23,7 +24,7 @@ const SECRETS = [
   {
     name: 'PADDLE_API_KEY',
     need: 'warn',
-    use: 'A read-only key, to import subscriptions and find missed events. Paddle makes one under My account, Settings, Authentication.',
+    use: 'A read-only key, with the permissions below. Paddle makes one under My account, Settings, Authentication.',
   },
   {
     name: 'SITE_TOKEN',
@@ -53,7 +54,7 @@ export const setupPage = page('/setup', async ({ run, settings, eventTypes }) =>
     </Card>
     <Card
       title="2. Subscribe it to these events"
-      lead="Add transaction.completed to see payments on a timeline. Any other type is only logged."
+      lead="Tick them all. The subscription and adjustment events are required. The transaction events bring purchases and payments at once, and the customer events names and emails. Any other type is only logged."
     >
       <Plans of={eventTypes} />
     </Card>
@@ -62,6 +63,7 @@ export const setupPage = page('/setup', async ({ run, settings, eventTypes }) =>
       lead="Whether this projector has them, not whether they are right. A webhook app that runs apart has its own settings."
     >
       <Secrets settings={settings} />
+      <Permissions />
     </Card>
     <Card
       title="4. See that deliveries arrive"
@@ -92,6 +94,18 @@ function Secrets({ settings }: { settings: Settings }): VNode {
         State: ({ name, need }) =>
           settings[name] ? <Badge tone="good">Set</Badge> : <Badge tone={need}>Not set</Badge>,
         Use: ({ use }) => use,
+      }}
+    />
+  );
+}
+
+function Permissions(): VNode {
+  return (
+    <Table
+      rows={Object.values(KEY_PERMISSIONS)}
+      columns={{
+        'Permission of the key': ({ permission }) => <code class="whole">{permission}</code>,
+        'Needed for': ({ use }) => use,
       }}
     />
   );

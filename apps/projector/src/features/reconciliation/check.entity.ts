@@ -6,6 +6,7 @@ import { InstantColumn, NOW } from '#infra/database/instant-column';
 export type Figures = Partial<
   Pick<
     Check,
+    | 'event_types'
     | 'events_listed'
     | 'events_missed'
     | 'last_missed_at'
@@ -28,6 +29,8 @@ export class Check {
   @Column('text', { nullable: true }) error!: string | null;
   /** Set once the events were read to their end, even if the comparison then failed. */
   @Column('integer', { nullable: true }) events_listed!: number | null;
+  /** The types that it read. Null in older rows, which read only the required ones. */
+  @Column('text', { array: true, nullable: true }) event_types!: string[] | null;
   @Column('integer', { nullable: true }) events_missed!: number | null;
   /** When the newest of the missed events occurred. */
   @InstantColumn({ nullable: true }) last_missed_at!: Instant | null;

@@ -1,6 +1,7 @@
+import type { SubscriptionFacts } from '#domain/subscription/read-subscription';
 import type { NewEvent } from '#infra/database/append-events';
 import { countOurs, driftOf, type OurSubscription, readOurs } from './drift.js';
-import { type Listed, listSubscriptions } from './list-subscriptions.js';
+import { type Listed, listSubscriptions } from './listed.js';
 import { MAX_REPORTED, type Reconciling } from './reports.js';
 import { type Run, takeIn } from './run.js';
 import { snapshotOf } from './snapshot.js';
@@ -38,7 +39,7 @@ export async function compareSubscriptions(run: Run, report: Reconciling): Promi
 }
 
 /** Within one version the same snapshot may be in the log already, behind the one it must beat. */
-function repairOf(listed: Listed, ours: OurSubscription | undefined): NewEvent {
+function repairOf(listed: Listed<SubscriptionFacts>, ours: OurSubscription | undefined): NewEvent {
   const isSameVersion = ours?.version === listed.facts.updated_at && !listed.facts.problem;
   return snapshotOf(listed, isSameVersion ? ours.last_event_id : undefined);
 }

@@ -1,39 +1,71 @@
 import { readEnvelope } from '#domain/log/envelope';
 import type { NewEvent } from '#infra/database/append-events';
 import { PaddleApiError } from '#infra/paddle/api-error';
-import { missedAmong, readCheckpoint } from './missed-events.js';
+import { type Checkpoint, missedAmong, readCheckpoint } from './missed-events.js';
 import { MAX_REPORTED, type Reconciling } from './reports.js';
-import { type Run, takeIn } from './run.js';
+import { entitiesAffectedBy, type Run, takeIn } from './run.js';
+import { isRequired, readWatchedTypes } from './watched-types.js';
 import { WebhookStart } from './webhook-start.js';
 
 /** Reads Paddle's events back to the last check, or all that it keeps, and logs those we lack. */
 export async function fetchEvents(run: Run, report: Reconciling): Promise<void> {
   const checkpoint = await readCheckpoint(run);
+  const { types, isSubscribed } = await readWatchedTypes(run);
   const webhookStart = new WebhookStart(run.database);
 
-  for await (const { entries, estimatedTotal } of run.api.events(run.engine.eventTypes)) {
-    const events = entries.map(readListedEvent);
-    const ids = events.map(({ envelope }) => envelope.event_id);
-    const lacking = await notInLog(run, events, ids);
+  for await (const { events, estimatedTotal } of listEvents(run, types, checkpoint)) {
+    const lacking = await notInLog(run, events);
     report.events_listed += events.length;
-    for (const { envelope } of lacking) run.changed.add(envelope.entity_id);
+    for (const id of entitiesAffectedBy(lacking)) run.changed.add(id);
     report.events_appended += (await takeIn(run, report, 'api', lacking)).appended;
+    report.events_unsubscribed += lacking.filter(({ envelope }) => !isSubscribed(envelope)).length;
 
-    const undelivered = await missedAmong(run, ids, checkpoint);
+    const subscribed = events.filter(({ envelope }) => isSubscribed(envelope));
+    const undelivered = await missedAmong(run, eventIdsOf(subscribed), checkpoint);
     const missed = await webhookStart.since(undelivered);
     report.events_predating += undelivered.length - missed.length;
     report.events_missed += missed.length;
-    report.missed.push(...missed.slice(0, MAX_REPORTED - report.missed.length));
+    report.missed = [...report.missed, ...missed]
+      .sort((a, b) => Number(a.occurred_at < b.occurred_at) - Number(a.occurred_at > b.occurred_at))
+      .slice(0, MAX_REPORTED);
     run.figures.last_missed_at = report.last_missed_at = report.missed[0]?.occurred_at ?? null;
     const done = report.events_listed;
     run.onProgress?.('Reading events', done, Math.max(done, estimatedTotal ?? 0));
-
-    const oldest = events.at(-1)?.envelope.occurred_at;
-    if (checkpoint && oldest && oldest < checkpoint.since) break;
   }
   // These make the run a checkpoint. After a failure above, the next run counts all of it again.
+  run.figures.event_types = types;
   run.figures.events_listed = report.events_listed;
   run.figures.events_missed = report.events_missed;
+}
+
+/**
+ * A checkpoint says nothing of a type that it did not read, so Paddle's whole list of that one
+ * follows. It comes second, so that refunds are in before the payments that they return.
+ */
+async function* listEvents(
+  { api }: Run,
+  types: readonly string[],
+  checkpoint: Checkpoint | undefined,
+): AsyncGenerator<{ events: NewEvent[]; estimatedTotal: number | null }> {
+  const known = types.filter(
+    (type) => checkpoint && (checkpoint.event_types?.includes(type) ?? isRequired(type)),
+  );
+  const passes = [
+    { ofTypes: known, since: checkpoint?.since },
+    { ofTypes: types.filter((type) => !known.includes(type)) },
+  ];
+  for (const { ofTypes, since } of passes.filter((pass) => pass.ofTypes.length > 0)) {
+    for await (const { entries, estimatedTotal } of api.events(ofTypes)) {
+      const events = entries.map(readListedEvent);
+      yield { events, estimatedTotal };
+      const oldest = events.at(-1)?.envelope.occurred_at;
+      if (since && oldest && oldest < since) break;
+    }
+  }
+}
+
+function eventIdsOf(events: readonly NewEvent[]): string[] {
+  return events.map(({ envelope }) => envelope.event_id);
 }
 
 function readListedEvent(json: string): NewEvent {
@@ -45,10 +77,10 @@ function readListedEvent(json: string): NewEvent {
   );
 }
 
-async function notInLog(run: Run, events: NewEvent[], ids: string[]): Promise<NewEvent[]> {
+async function notInLog(run: Run, events: NewEvent[]): Promise<NewEvent[]> {
   const rows = await run.database.query<{ event_id: string }>(
     'SELECT event_id FROM paddle.events WHERE event_id = ANY ($1)',
-    [ids],
+    [eventIdsOf(events)],
   );
   const logged = new Set(rows.map((row) => row.event_id));
   return events.filter(({ envelope }) => !logged.has(envelope.event_id));

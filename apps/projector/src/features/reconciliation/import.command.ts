@@ -1,19 +1,25 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { loses } from '#domain/access/access-diff';
 import { Database } from '#infra/database/database';
-import { diffsSince, feedPosition } from '../../engine/change-feed.js';
+import { Forbidden } from '#infra/paddle/api-error';
+import { KEY_PERMISSIONS } from '#infra/paddle/permissions';
 import { NoInput } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
+import { removeBookmark } from './bookmark.js';
 import { countOurs } from './drift.js';
 import { FailedHalfway } from './failed-halfway.js';
-import { type Listed, listSubscriptions } from './list-subscriptions.js';
+import {
+  importAdjustments,
+  importCustomers,
+  type Importing,
+  importSubscriptions,
+  importTransactions,
+} from './import-parts.js';
 import { recordRun, summaryOfLosses } from './record-run.js';
-import type { Imported } from './reports.js';
-import { type Run, takeIn } from './run.js';
+import { type Imported, type ImportPart, IMPORT_PARTS } from './reports.js';
+import type { Run } from './run.js';
 import { Runner } from './runner.js';
-import { snapshotOf } from './snapshot.js';
 
-/** Logs every subscription that Paddle has as a snapshot. The fold keeps it behind newer events. */
+/** Logs all that the key may read at Paddle as snapshots. The fold keeps them behind newer events. */
 export class Import extends AdminCommand<NoInput, Imported>(NoInput) {}
 
 @CommandHandler(Import)
@@ -33,36 +39,66 @@ export class ImportHandler implements ICommandHandler<Import> {
 async function importAll(run: Run): Promise<Imported> {
   const report: Imported = {
     subscriptions_listed: 0,
+    adjustments_listed: 0,
+    transactions_listed: 0,
+    customers_listed: 0,
+    skipped: [],
+    withheld: [],
     appended: 0,
     events_failed: 0,
     losses: [],
     set_aside: [],
   };
   try {
-    for await (const page of listSubscriptions(run, 'Importing')) {
-      await importPage(run, report, page);
-    }
+    await importParts({ ...run, report, doubtful: new Set() });
     run.figures.subscriptions_held = report.subscriptions_held = await countOurs(run.database);
     return report;
   } catch (error) {
-    throw report.subscriptions_listed > 0 ? new FailedHalfway(report, error) : error;
+    const hasBegun = IMPORT_PARTS.some((part) => report[`${part}_listed`] > 0);
+    throw hasBegun ? new FailedHalfway(report, error) : error;
   }
 }
 
-/** The losses are read page by page, so that the gains are never all in memory. */
-async function importPage(run: Run, report: Imported, page: readonly Listed[]): Promise<void> {
-  const start = await feedPosition(run.database);
-  run.figures.subscriptions_listed = report.subscriptions_listed += page.length;
-  const snapshots = page.map((listed) => snapshotOf(listed));
-  report.appended += (await takeIn(run, report, 'snapshot', snapshots)).appended;
-  const diffs = await diffsSince(run.database, start, new Set(page.map(({ id }) => id)));
-  report.losses.push(...diffs.filter(loses));
+async function importParts(run: Importing): Promise<void> {
+  const { report } = run;
+  let refusal: Forbidden | undefined;
+  const skip = (part: ImportPart, ...others: ImportPart[]): false => {
+    const permissions = [...others, part].map((list) => KEY_PERMISSIONS[list].permission);
+    report.skipped.push({ part, permissions });
+    return false;
+  };
+  /** Whether the key permits the part. A permission that is lost in the middle of one is a failure. */
+  const load = async (
+    part: ImportPart,
+    work: (run: Importing) => Promise<void>,
+  ): Promise<boolean> => {
+    try {
+      await work(run);
+      return true;
+    } catch (error) {
+      if (!(error instanceof Forbidden) || report[`${part}_listed`] > 0) throw error;
+      refusal ??= error;
+      return skip(part);
+    }
+  };
+
+  await load('subscriptions', importSubscriptions);
+  // Paddle leaves a refunded transaction `completed`, so alone it would grant its plan again.
+  const hasTransactions = (await load('adjustments', importAdjustments))
+    ? await load('transactions', importTransactions)
+    : skip('transactions', 'adjustments');
+  await load('customers', importCustomers);
+
+  if (refusal && report.skipped.length === IMPORT_PARTS.length) throw refusal;
+  if (hasTransactions) await removeBookmark(run.database);
 }
 
-function summaryOf({ losses, set_aside, ...figures }: Imported): object {
+function summaryOf({ losses, set_aside, skipped, withheld, ...figures }: Imported): object {
   return {
     ...figures,
     ...summaryOfLosses(losses),
+    ...(skipped.length > 0 && { skipped }),
+    ...(withheld.length > 0 && { withheld: withheld.length }),
     ...(set_aside.length > 0 && { set_aside: set_aside.length }),
   };
 }

@@ -1,10 +1,11 @@
 import type { Instant } from '#domain/instant';
 import type { Envelope } from '#domain/log/envelope';
 import { HORIZON } from '#infra/database/horizon';
+import type { Check } from './check.entity.js';
 import type { Run } from './run.js';
 
 /** The last run that read Paddle's events to the end. */
-interface Checkpoint {
+export interface Checkpoint extends Pick<Check, 'event_types'> {
   started_at: Instant;
   finished_at: Instant;
   /** Where to read back to. */
@@ -16,7 +17,9 @@ const OVERLAPS = { events: '1 hour', full: '3 days' };
 
 export async function readCheckpoint({ database, check }: Run): Promise<Checkpoint | undefined> {
   const [checkpoint] = await database.query<Checkpoint>(
-    `SELECT started_at, finished_at, started_at - $1::interval AS since FROM paddle.ended_checks
+    `SELECT started_at, finished_at, started_at - $1::interval AS since,
+       (SELECT event_types FROM paddle.checks WHERE position = ended.position)
+     FROM paddle.ended_checks ended
      WHERE is_dated AND (error IS NULL OR events_listed IS NOT NULL)
      ORDER BY position DESC LIMIT 1`,
     [check.kind === 'full' ? OVERLAPS.full : OVERLAPS.events],

@@ -41,6 +41,7 @@ export async function reconcile(run: Run): Promise<Reconciled> {
     events_appended: 0,
     events_missed: 0,
     events_predating: 0,
+    events_unsubscribed: 0,
     events_failed: 0,
     last_missed_at: null,
     missed: [],

@@ -12,7 +12,10 @@ export class ReconciliationController {
   constructor(private readonly operations: Operations) {}
 
   @Post('imports')
-  @Describe("Load every subscription from Paddle's API", Imported)
+  @Describe(
+    "Load subscriptions, adjustments, transactions and customers from Paddle's API",
+    Imported,
+  )
   import(@Input() input: NoInput): Promise<Imported> {
     return this.operations.run(new Import(input, API_CALLER));
   }

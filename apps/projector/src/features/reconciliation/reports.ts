@@ -34,6 +34,8 @@ export class Reconciled extends RunReport {
   @Field(Is.whole) events_missed!: number;
   /** Those from before this installation, which no webhook could have brought. */
   @Field(Is.whole) events_predating!: number;
+  /** Those from before any webhook brought their type, which the destination may leave out. */
+  @Field(Is.whole) events_unsubscribed!: number;
   @Field(TIME_OR_NULL) last_missed_at!: Instant | null;
   /** The newest thousand of the missed events. */
   @Field(Is.listOf(ENVELOPE)) missed!: Envelope[];
@@ -50,8 +52,26 @@ export class Reconciled extends RunReport {
 /** The report of a run so far. The shifts are read last, and stay unknown if the database failed. */
 export type Reconciling = Omit<Reconciled, 'shifts'> & Partial<Pick<Reconciled, 'shifts'>>;
 
+/** In the order in which they are imported. */
+export const IMPORT_PARTS = ['subscriptions', 'adjustments', 'transactions', 'customers'] as const;
+export type ImportPart = (typeof IMPORT_PARTS)[number];
+
+class Skipped {
+  @Field(Is.oneOf(IMPORT_PARTS)) part!: ImportPart;
+  /** What the key needs for it. */
+  @Field(TEXTS) permissions!: string[];
+}
+
 export class Imported extends RunReport {
   @Field(Is.whole) subscriptions_listed!: number;
+  @Field(Is.whole) adjustments_listed!: number;
+  @Field(Is.whole) transactions_listed!: number;
+  @Field(Is.whole) customers_listed!: number;
+  @Field(Is.listOf(Is.a(Skipped))) skipped!: Skipped[];
+  /** The last transaction of the interrupted import that this one went on with. */
+  @Field(Is.optional(Is.text)) resumed_after?: string;
+  /** The transactions that it left out, since an adjustment of theirs could not be applied. */
+  @Field(TEXTS) withheld!: string[];
   /** Missing if it failed halfway. */
   @Field(Is.optional(Is.whole)) subscriptions_held?: number;
   /** How many snapshots were new to the log. */

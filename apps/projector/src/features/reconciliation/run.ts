@@ -1,4 +1,6 @@
+import { asId } from '#domain/json';
 import type { Environment } from '#domain/log/envelope';
+import { dataOf } from '#domain/log/event';
 import { appendEvents, type NewEvent } from '#infra/database/append-events';
 import type { Database } from '#infra/database/database';
 import type { PaddleApi } from '#infra/paddle/paddle-api';
@@ -30,6 +32,14 @@ interface TakenIn {
   unapplied: Set<string>;
 }
 
+/** Their own, and the transactions that they name: a refund changes what its transaction grants. */
+export function entitiesAffectedBy(events: readonly NewEvent[]): string[] {
+  return events.flatMap(({ envelope, body }) => {
+    const named = asId(dataOf(body.toString()).transaction_id);
+    return named ? [envelope.entity_id, named] : [envelope.entity_id];
+  });
+}
+
 /**
  * Appends one page to the log and refolds it, with or without a projector.
  * What could not be applied goes into the report.
@@ -43,7 +53,7 @@ export async function takeIn(
   if (events.length === 0) return { appended: 0, unapplied: new Set() };
   const appended = await appendEvents(database, events, { environment, source });
   const envelopes = events.map(({ envelope }) => envelope);
-  const entityIds = envelopes.map(({ entity_id }) => entity_id);
+  const entityIds = entitiesAffectedBy(events);
 
   const { setAside, touched } = await refoldBatch(engine, (tx) => claimEntities(tx, entityIds));
   const left = setAside.length + touched.length > 0 ? await awaitRefolds(engine, setAside) : [];

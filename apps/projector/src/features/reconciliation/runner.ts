@@ -3,6 +3,8 @@ import { Database } from '#infra/database/database';
 import { messageOf, UserError } from '#infra/errors';
 import { Log } from '#infra/log';
 import { Loop } from '#infra/loop';
+import { API_URLS } from '#infra/paddle/api-error';
+import { KEY_PERMISSIONS, KEYS_MENU } from '#infra/paddle/permissions';
 import { Settings } from '#infra/settings';
 import type { OnProgress } from '../../engine/await-refolds.js';
 import { Engine } from '../../engine/engine.js';
@@ -12,10 +14,6 @@ import { beginCheck, endCheck, keepAlive } from './checks.js';
 import { FailedHalfway } from './failed-halfway.js';
 import type { Run } from './run.js';
 
-const API_URLS = {
-  production: 'https://api.paddle.com',
-  sandbox: 'https://sandbox-api.paddle.com',
-};
 const STOPPED = 'The projector was stopped halfway.';
 const HEARTBEAT_MS = 10_000;
 
@@ -34,9 +32,10 @@ export class Runner implements OnModuleDestroy {
   /** An admin's run does not wait for another: whatever both append is stored once. */
   begin(kind: Check['kind']): Promise<Check> {
     if (!this.settings.PADDLE_API_KEY) {
+      const permissions = Object.values(KEY_PERMISSIONS).map(({ permission }) => permission);
       throw new UserError(
-        'PADDLE_API_KEY is not set. Create a key with notification.read and subscription.read ' +
-          'in Paddle, under My account > Settings > Authentication.',
+        `PADDLE_API_KEY is not set. Create a key in Paddle, under ${KEYS_MENU}, ` +
+          `with ${permissions.join(', ')}.`,
         because('no_api_key', {}),
       );
     }

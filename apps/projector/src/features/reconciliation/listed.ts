@@ -1,0 +1,61 @@
+import { type Instant, instantOf } from '#domain/instant';
+import { asId, asObject, type JsonObject, parseJson, quote } from '#domain/json';
+import type { Facts } from '#domain/log/event';
+import { readSubscription, type SubscriptionFacts } from '#domain/subscription/read-subscription';
+import { PaddleApiError } from '#infra/paddle/api-error';
+import type { Page } from '#infra/paddle/page';
+import type { Projection } from '../../engine/projection.js';
+import { SUBSCRIPTION } from '../../projections/subscription.projection.js';
+import type { Run } from './run.js';
+
+/** An entity as Paddle's API showed it. */
+export interface Listed<F extends Facts = Facts> {
+  kind: string;
+  id: string;
+  json: string;
+  facts: F;
+  fetched_at: Instant;
+}
+
+type Reader<F extends Facts> = Pick<Projection<F>, 'kind' | 'read'>;
+
+/** Reads one of Paddle's lists a page at a time, and shows its progress as `step`. */
+export async function* list<F extends Facts>(
+  run: Run,
+  step: string,
+  reader: Reader<F>,
+  pages: AsyncIterable<Page>,
+): AsyncGenerator<Listed<F>[]> {
+  let done = 0;
+  for await (const { entries, estimatedTotal } of pages) {
+    const fetched_at = instantOf(new Date());
+    yield entries.map((json) => readListed(reader, json, fetched_at));
+    done += entries.length;
+    run.onProgress?.(step, done, Math.max(done, estimatedTotal ?? 0));
+  }
+}
+
+/** With all of `custom_data`, which the projection's own reader leaves out when it is large. */
+export function listSubscriptions(
+  run: Run,
+  step: string,
+): AsyncGenerator<Listed<SubscriptionFacts>[]> {
+  const reader = { kind: SUBSCRIPTION.kind, read: readSubscription };
+  return list(run, step, reader, run.api.subscriptions());
+}
+
+function readListed<F extends Facts>(
+  reader: Reader<F>,
+  json: string,
+  fetched_at: Instant,
+): Listed<F> {
+  const { kind } = reader;
+  const data: JsonObject = asObject(parseJson(json));
+  const id = asId(data.id);
+  if (!id) {
+    throw new PaddleApiError(
+      `Paddle's list of ${kind}s has one whose id is ${quote(data.id)}. Check PADDLE_API_URL.`,
+    );
+  }
+  return { kind, id, json, fetched_at, facts: reader.read(data, `{"data":${json}}`) };
+}

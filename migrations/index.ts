@@ -5,7 +5,7 @@ import { Status1798761600012 } from './12-status.js';
 import { Restores1798761600013 } from './13-restores.js';
 import { Attention1798761600014 } from './14-attention.js';
 import { Access1798761600015 } from './15-access.js';
-import { Imports1798761600016 } from './16-imports.js';
+import { Imports1798761600017 } from './17-imports.js';
 import { SellerRecords1798761600002 } from './2-seller-records.js';
 import { Projection1798761600003 } from './3-projection.js';
 import { Access1798761600004 } from './4-access.js';
@@ -32,5 +32,5 @@ export const MIGRATIONS = [
   Restores1798761600013,
   Attention1798761600014,
   Access1798761600015,
-  Imports1798761600016,
+  Imports1798761600017,
 ];

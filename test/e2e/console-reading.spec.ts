@@ -97,6 +97,8 @@ describe('reading in the console', () => {
     const tab = await signIn(ledger.projectors[0]);
 
     await see(tab, 'https://billing.example.com/paddle/webhook');
+    await see(tab, 'customer.updated');
+    await see(tab, 'Importing payments and one-time purchases');
     expect(await tab.getByRole('banner').innerText()).toContain('Production');
     expect(await tab.locator('tbody .badge').allTextContents()).toEqual(['Set', 'Not set', 'Set']);
     const { PADDLE_WEBHOOK_SECRET, SITE_TOKEN, ADMIN_TOKEN } = ledger.variables;

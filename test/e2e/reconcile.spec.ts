@@ -54,17 +54,22 @@ describe('reconcile', () => {
   );
 
   it('logs a missed refund under its own id, and reports it', async () => {
-    const refund = event('adjustment.created', daysAgo(1), adjustment({ id: 'adj_1' }));
+    const refund = event(
+      'adjustment.created',
+      daysAgo(1),
+      adjustment({ id: 'adj_1', subscriptionId: 'sub_1' }),
+    );
     const ledger = await start({ events: [refund] });
-    const { code, stdout } = await ledger.cli('reconcile');
+    await ledger.deliver(update(daysAgo(2)));
+    const { code, stdout } = await ledger.cli('reconcile', '--events-only');
 
     expect(code).toBe(0);
     expect(stdout).toMatch(new RegExp(`had missed 1 event[^]*${refund.event_id} +adjustment`));
     expect(await ledger.attention()).toEqual(['refund adj_1']);
     await ledger.send(refund);
-    expect(await ledger.sql('SELECT event_id, source FROM paddle.events')).toEqual([
-      { event_id: refund.event_id, source: 'api' },
-    ]);
+    expect(
+      await ledger.sql("SELECT event_id, source FROM paddle.events WHERE entity_id = 'adj_1'"),
+    ).toEqual([{ event_id: refund.event_id, source: 'api' }]);
   });
 });
 

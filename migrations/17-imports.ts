@@ -1,7 +1,7 @@
 import { SqlMigration } from './sql-migration.js';
 
 /** What a reconciliation and an import remember between runs. */
-export class Imports1798761600016 extends SqlMigration {
+export class Imports1798761600017 extends SqlMigration {
   protected readonly sql = /* sql */ `
 -- Tells which types the destination subscribes to, beyond the two families that it must.
 CREATE INDEX events_delivered_by_choice ON paddle.events (event_type, occurred_at)

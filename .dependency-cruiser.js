@@ -35,7 +35,7 @@ export default {
     forbid(
       'engine-names-no-kind',
       { path: `${PROJECTOR}/engine/` },
-      { path: '^libs/domain/src/[^/]+/', pathNot: '^libs/domain/src/(log|access)/' },
+      { path: '^libs/domain/src/[^/]+/', pathNot: '^libs/domain/src/(log|access|catalog)/' },
     ),
     // An import that is not resolved would slip past every rule below.
     forbid('imports-resolve', {}, { couldNotResolve: true }),

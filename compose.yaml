@@ -24,6 +24,7 @@ x-settings: &settings
   SIGNATURE_TOLERANCE_SECONDS: ${SIGNATURE_TOLERANCE_SECONDS:-}
   # Opens /metrics on both apps. The public one never gets ADMIN_TOKEN.
   SITE_TOKEN: ${SITE_TOKEN:?Set it in .env to a long random string}
+  TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
   LOG_LEVEL: ${LOG_LEVEL:-}
 
 services:

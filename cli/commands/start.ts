@@ -2,15 +2,19 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, type Command } from 'commander';
-import { serve, serveAlone } from '#infra/app/serve';
+import { onOnePort } from '#infra/app/one-port';
+import { serve, serveAlone, type StartApp } from '#infra/app/serve';
 import { InvalidInput, messageOf } from '#infra/errors';
 import { loadSettings } from '#infra/load-settings';
 import { createLog } from '#infra/log';
 import { Loop } from '#infra/loop';
 import type { Settings } from '#infra/settings';
+import { ambientVariables } from '#infra/variables';
 import type { LocalPostgres } from '#local-postgres/local-postgres';
 import { APPS, BOTH_APPS } from '../shared/apps.js';
 import { readDatabaseSettings, withDatabaseUrl } from '../shared/context.js';
+import { print } from '../shared/output.js';
+import { startSummary } from './start-summary.js';
 
 const WATCH_MS = 1000;
 
@@ -22,29 +26,75 @@ export function addStart(program: Command): void {
     .action(async (app?: keyof typeof APPS) => {
       if (app) return serveAlone(APPS[app]);
       const settings = readDatabaseSettings({ mayCreate: true });
+      const apps = isOnePort(settings) ? [onOnePort(APPS.webhook, APPS.projector)] : BOTH_APPS;
       await withDatabaseUrl(settings, (url, local) =>
-        local ? serveLocally(settings, local) : serve(BOTH_APPS, settings, url),
+        local ? serveLocally(apps, settings, local) : serveBoth(apps, settings, url),
       );
     });
 }
 
+/** One port puts the console where anyone can reach it, so it must be what the settings mean. */
+function isOnePort({ HOST, PORT, ADMIN_HOST, ADMIN_PORT }: Settings): boolean {
+  // Port 0 is any free port, and each app gets its own.
+  if (PORT === 0 || PORT !== ADMIN_PORT) return false;
+  const given = ambientVariables();
+  if (!given.ADMIN_PORT) {
+    throw new InvalidInput(
+      `PORT is ${PORT}, which is the default of ADMIN_PORT. Set ADMIN_PORT to another port, or ` +
+        `to ${PORT} to serve the console and the API on the webhook's public port.`,
+    );
+  }
+  if (given.ADMIN_HOST && ![HOST, '0.0.0.0', '::'].includes(ADMIN_HOST)) {
+    throw new InvalidInput(
+      `ADMIN_PORT equals PORT, so the console and the API would be served on ${HOST}, not on ` +
+        `ADMIN_HOST ${ADMIN_HOST}. Unset ADMIN_HOST, or give ADMIN_PORT another port.`,
+    );
+  }
+  return true;
+}
+
+/** A terminal gets a summary in place of the log's first lines. */
+function serveBoth(
+  apps: StartApp[],
+  settings: Settings,
+  url: string,
+  tokenFile?: string,
+): Promise<void> {
+  if (!process.stdout.isTTY) {
+    const log = createLog('cli', settings.LOG_LEVEL);
+    if (tokenFile) log.info({ file: tokenFile }, 'ADMIN_TOKEN is in this file');
+    return serve(apps, settings, url);
+  }
+  const announced = apps.map(
+    (start): StartApp =>
+      () =>
+        start(settings, url, { isAnnounced: true }),
+  );
+  return serve(announced, settings, url, ([webhook, admin = webhook]) =>
+    print(...startSummary(settings, { webhookUrl: webhook!.url, adminUrl: admin!.url, tokenFile })),
+  );
+}
+
 /** Nothing else supervises the local database, and without it every webhook is refused. */
-async function serveLocally(settings: Settings, local: LocalPostgres): Promise<void> {
-  settings.ADMIN_TOKEN ??= localAdminToken(settings);
+async function serveLocally(
+  apps: StartApp[],
+  settings: Settings,
+  local: LocalPostgres,
+): Promise<void> {
+  const tokenFile = settings.ADMIN_TOKEN ? undefined : join(settings.DATA_DIR, 'admin-token');
+  if (tokenFile) settings.ADMIN_TOKEN = localAdminToken(tokenFile);
   const log = createLog('cli', settings.LOG_LEVEL);
   const revive = async (): Promise<void> => {
     if (await local.revive()) log.warn('The local database had stopped, and was started again');
   };
   const watch = new Loop('Restarting the local database', WATCH_MS, revive, log);
   watch.start();
-  await serve(BOTH_APPS, settings, local.url).finally(() => watch.stop());
+  await serveBoth(apps, settings, local.url, tokenFile).finally(() => watch.stop());
 }
 
-function localAdminToken({ DATA_DIR, LOG_LEVEL }: Settings): string | undefined {
-  const file = join(DATA_DIR, 'admin-token');
+function localAdminToken(file: string): string | undefined {
   if (!existsSync(file))
     writeFileSync(file, randomBytes(24).toString('base64url'), { mode: 0o600 });
-  createLog('cli', LOG_LEVEL).info({ file }, 'ADMIN_TOKEN is in this file');
   // Someone may have edited the file, so it is held to the same rules as the setting.
   try {
     return loadSettings({ ADMIN_TOKEN_FILE: file }).ADMIN_TOKEN;

@@ -3,8 +3,7 @@ import { startProjector } from '#projector';
 
 /** The webhook app is loaded on demand, as the projector's server is. */
 export const APPS = {
-  webhook: async (settings, databaseUrl) =>
-    (await import('#webhook/webhook-app')).startWebhook(settings, databaseUrl),
+  webhook: async (...args) => (await import('#webhook/webhook-app')).startWebhook(...args),
   projector: startProjector,
 } satisfies Record<string, StartApp>;
 

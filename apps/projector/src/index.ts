@@ -27,5 +27,5 @@ export * from './operation/refold-report.js';
 export * from './operation/refusal-codes.js';
 
 /** Loaded on demand: the HTTP stack is slow to load, and most commands do not need it. */
-export const startProjector: StartApp = async (settings, databaseUrl) =>
-  (await import('./projector-app.js')).startProjector(settings, databaseUrl);
+export const startProjector: StartApp = async (...args) =>
+  (await import('./projector-app.js')).startProjector(...args);

@@ -4,7 +4,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { HealthController } from '#infra/app/health.controller';
 import { Metrics, MetricsController } from '#infra/app/metrics.controller';
 import { Readiness } from '#infra/app/readiness';
-import { type RunningApp, startApp } from '#infra/app/start-app';
+import { type RunningApp, startApp, type StartOptions } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { createLog } from '#infra/log';
 import type { Settings } from '#infra/settings';
@@ -28,7 +28,11 @@ async function configure(app: NestFastifyApplication): Promise<void> {
   await configureConsole(app);
 }
 
-export function startProjector(settings: Settings, databaseUrl: string): Promise<RunningApp> {
+export function startProjector(
+  settings: Settings,
+  databaseUrl: string,
+  options?: StartOptions,
+): Promise<RunningApp> {
   return startApp(
     { module: ProjectorModule, address: ['ADMIN_HOST', 'ADMIN_PORT'], configure },
     {
@@ -36,5 +40,6 @@ export function startProjector(settings: Settings, databaseUrl: string): Promise
       log: createLog('projector', settings.LOG_LEVEL),
       database: new Database(databaseUrl, { entities: [...ENTITIES, Job] }),
     },
+    options,
   );
 }

@@ -3,7 +3,7 @@ import { REFUSALS } from '#domain/log/delivery';
 import { HealthController } from '#infra/app/health.controller';
 import { Metrics, MetricsController } from '#infra/app/metrics.controller';
 import { Readiness } from '#infra/app/readiness';
-import { type RunningApp, startApp } from '#infra/app/start-app';
+import { type RunningApp, startApp, type StartOptions } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { createLog, Log } from '#infra/log';
 import { Settings } from '#infra/settings';
@@ -42,13 +42,18 @@ class WebhookModule {}
 /** Counts, probes and the bell have a connection each, so that no append waits for them. */
 const POOL_SIZE = MAX_IN_FLIGHT + 3;
 
-export function startWebhook(settings: Settings, databaseUrl: string): Promise<RunningApp> {
+export function startWebhook(
+  settings: Settings,
+  databaseUrl: string,
+  options?: StartOptions,
+): Promise<RunningApp> {
   const log = createLog('webhook', settings.LOG_LEVEL);
-  if (!settings.PADDLE_WEBHOOK_SECRET) {
+  if (!settings.PADDLE_WEBHOOK_SECRET && !options?.isAnnounced) {
     log.warn(`${REFUSALS.no_secret.advice} Every delivery gets 503 until it is.`);
   }
   return startApp(
     { module: WebhookModule, address: ['HOST', 'PORT'] },
     { settings, log, database: new Database(databaseUrl, { poolSize: POOL_SIZE }) },
+    options,
   );
 }

@@ -22,6 +22,10 @@ it('reads a secret from its file, as an editor saves it', () => {
 });
 
 it.each([
+  ...['true', '1', ',', '0.0.0.0/0', '10.0.0.0/33', 'loopback, proxy.example.com'].map((value) => [
+    { TRUSTED_PROXIES: value },
+    'TRUSTED_PROXIES must be IP addresses',
+  ]),
   [{ PORT: '80a' }, 'PORT must be a whole number'],
   [{ PADDLE_ENVIRONMENT: 'live' }, 'PADDLE_ENVIRONMENT must be sandbox or production'],
   [{ DATABASE_URL: 'postgres://localhost/site' }, 'PADDLE_ENVIRONMENT is required'],

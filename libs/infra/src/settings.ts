@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { isIP } from 'node:net';
 import { Transform, Type } from 'class-transformer';
 import { ArrayNotEmpty, IsIn, IsOptional, Matches, ValidateBy } from 'class-validator';
 import envPaths from 'env-paths';
@@ -34,6 +35,10 @@ const PostgresUrl = Must(
   (value: string) => /^postgres(ql)?:\/\//.test(value) && URL.canParse(value.replace('@/', '@_/')),
 );
 const Host = Matches(/^[\w.:-]+$/, { message: '$property must be a host name or an IP address.' });
+const Networks = Must(
+  'IP addresses, ranges such as 10.0.0.0/8, loopback, linklocal or uniquelocal, separated by commas',
+  (values: string[]) => values.length > 0 && values.every(isNetwork),
+);
 const ApiKey = Matches(/^[!-~]+$/, { message: '$property must be ASCII with no spaces.' });
 const Token = Must(
   '16 or more ASCII characters with no spaces, such as "openssl rand -hex 24" prints',
@@ -43,6 +48,13 @@ const SigningKey = Must(
   '24 or more random bytes in base64, such as "whsec_$(openssl rand -base64 32)" gives',
   (value: string) => /^(whsec_)?([A-Z\d+/]{4}){8,}([A-Z\d+/]{2}[A-Z\d+/=]=)?$/i.test(value),
 );
+
+/** A range of /0 is refused: if everyone is a proxy, every client chooses its own address. */
+function isNetwork(text: string): boolean {
+  if (['loopback', 'linklocal', 'uniquelocal'].includes(text)) return true;
+  const [, address = '', bits = '1'] = /^([\da-f.:]+)(?:\/([1-9]\d*))?$/i.exec(text) ?? [];
+  return isIP(address) > 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
+}
 
 /** Each property is named after its environment variable. */
 export class Settings {
@@ -65,6 +77,7 @@ export class Settings {
   @Host ADMIN_HOST: string = '127.0.0.1';
   @Type(() => Number) @WholeNumber(0, 65_535) ADMIN_PORT: number = 8081;
   @IsOptional() @HttpUrl PUBLIC_URL?: string = undefined;
+  @commaSeparated @IsOptional() @Networks TRUSTED_PROXIES?: string[] = undefined;
 
   @IsOptional() @Token ADMIN_TOKEN?: string = undefined;
   @IsOptional() @Token SITE_TOKEN?: string = undefined;

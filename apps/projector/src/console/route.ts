@@ -14,6 +14,8 @@ export interface Visit {
   settings: Settings;
   /** What a destination at Paddle must subscribe to. Any other type is only logged. */
   eventTypes: readonly string[];
+  /** Where Paddle reaches the webhook: `PUBLIC_URL`, or on one port where the admin signed in. */
+  publicUrl?: string;
 }
 
 export interface Route {

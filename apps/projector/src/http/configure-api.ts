@@ -1,7 +1,9 @@
+import { NotFoundException } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { SwaggerModule } from '@nestjs/swagger';
 import type { onRequestHookHandler } from 'fastify';
 import { unauthorized } from '#infra/app/bearer.guard';
+import { Guest } from '#infra/app/guest';
 import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
 import { addJsonParser } from './json-body.js';
@@ -9,12 +11,20 @@ import { openApiOf } from './openapi.js';
 import { ProblemFilter } from './problem.filter.js';
 
 const MAX_BODY_BYTES = 16 * 2 ** 20;
+const OPENAPI_PATH = '/api/v1/openapi.json';
 
 export function configureApi(app: NestFastifyApplication): void {
   app.useGlobalFilters(new ProblemFilter(app.get(Log)));
   const fastify = app.getHttpAdapter().getInstance();
   addJsonParser(fastify);
+  // Fastify would read and parse anyone's body before it said that there is no such route.
+  fastify.addHook('onRequest', ({ is404, method, url }, _reply, done) =>
+    done(is404 ? new NotFoundException(`Cannot ${method} ${url}`) : undefined),
+  );
+  const isPortPublic = Boolean(app.get(Guest).app);
   fastify.addHook('onRoute', (route) => {
+    if (isPortPublic && route.url === OPENAPI_PATH)
+      route.onRequest = refuseStrangers(app.get(Tokens));
     if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;
     route.bodyLimit ??= MAX_BODY_BYTES;
     route.onRequest = refuseStrangers(app.get(Tokens));
@@ -23,7 +33,7 @@ export function configureApi(app: NestFastifyApplication): void {
   SwaggerModule.setup('api/v1', app, () => openApiOf(app), {
     ui: false,
     raw: ['json'],
-    jsonDocumentUrl: 'api/v1/openapi.json',
+    jsonDocumentUrl: OPENAPI_PATH,
   });
 }
 

@@ -3,6 +3,7 @@ import { Database } from '../database/database.js';
 import { Log } from '../log.js';
 import { Settings } from '../settings.js';
 import { Chores } from './chores.js';
+import { Guest } from './guest.js';
 import { Tokens } from './tokens.js';
 import { WrongTokens } from './wrong-tokens.js';
 
@@ -21,6 +22,7 @@ export class InfraModule {
       { provide: Database, useValue: database },
       { provide: Log, useValue: log },
       Chores,
+      Guest,
       Tokens,
       WrongTokens,
     ];

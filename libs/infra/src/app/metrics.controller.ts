@@ -2,6 +2,7 @@ import { Controller, Get, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { SiteGuard } from './bearer.guard.js';
+import { Guest } from './guest.js';
 import { WrongTokens } from './wrong-tokens.js';
 
 /** What an app has to say of itself. Each app provides its own. */
@@ -19,12 +20,14 @@ export class MetricsController {
   constructor(
     private readonly metrics: Metrics,
     private readonly wrongTokens: WrongTokens,
+    private readonly guest: Guest,
   ) {}
 
   @Get('metrics')
   async scrape(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
     const registry = Registry.merge([
       await this.metrics.collect(),
+      ...(this.guest.app ? [await this.guest.app.get(Metrics).collect()] : []),
       this.wrongTokens.registry,
       ofProcess,
     ]);

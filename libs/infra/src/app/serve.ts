@@ -2,9 +2,13 @@ import { InvalidInput } from '../errors.js';
 import { loadSettings } from '../load-settings.js';
 import type { Settings } from '../settings.js';
 import { ambientVariables } from '../variables.js';
-import type { RunningApp } from './start-app.js';
+import type { RunningApp, StartOptions } from './start-app.js';
 
-export type StartApp = (settings: Settings, databaseUrl: string) => Promise<RunningApp>;
+export type StartApp = (
+  settings: Settings,
+  databaseUrl: string,
+  options?: StartOptions,
+) => Promise<RunningApp>;
 
 /** Runs apps until a signal or a fatal error, and then lets them finish their work. */
 export async function serve(

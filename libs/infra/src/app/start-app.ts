@@ -8,6 +8,7 @@ import { openDatabase } from '../database/open-database.js';
 import { findWriteFault, WRITE_FAULTS } from '../database/write-fault.js';
 import { messageOf, UserError } from '../errors.js';
 import { Chores } from './chores.js';
+import { admitGuest } from './guest.js';
 import { type Infra, InfraModule } from './infra.module.js';
 import { limitConnections } from './limit-connections.js';
 
@@ -18,13 +19,23 @@ interface AppDefinition {
   configure?: (app: NestFastifyApplication) => Promise<void> | void;
 }
 
+export interface StartOptions {
+  /** The caller tells a person that the app has started, so the log need not. */
+  isAnnounced?: boolean;
+  /** The app does not listen: another one hands it requests. */
+  isGuest?: boolean;
+  /** An app to serve beside this one, both on `HOST` and `PORT`. */
+  guest?: NestFastifyApplication;
+}
+
 export interface RunningApp {
   app: NestFastifyApplication;
+  /** Empty for a guest. */
   url: string;
   /** Resolves once the database is open. Rejects if it never will be, and the app must end. */
   ready: Promise<void>;
-  /** Finishes the work under way, then closes. */
-  stop(): Promise<void>;
+  /** Finishes the work under way, then closes. A guest is given its host's stop to wait for. */
+  stop(hostStopped?: Promise<void>): Promise<void>;
 }
 
 const REQUEST_TIMEOUT_MS = 10_000;
@@ -33,13 +44,19 @@ const IDLE_TIMEOUT_MS = 72_000;
 const DRAIN_TIMEOUT_MS = 5000;
 
 /** Starts an app. It listens even while the database is away, and answers 503 until it is back. */
-export async function startApp(definition: AppDefinition, infra: Infra): Promise<RunningApp> {
+export async function startApp(
+  definition: AppDefinition,
+  infra: Infra,
+  { isAnnounced, isGuest, guest }: StartOptions = {},
+): Promise<RunningApp> {
   const { settings, database, log } = infra;
+  const level = isAnnounced ? 'debug' : 'info';
   const adapter = new FastifyAdapter({
     requestTimeout: REQUEST_TIMEOUT_MS,
     keepAliveTimeout: IDLE_TIMEOUT_MS,
     http: { headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 },
     routerOptions: { maxParamLength: 3072 },
+    trustProxy: settings.TRUSTED_PROXIES,
   });
   const app = await NestFactory.create<NestFastifyApplication>(
     InfraModule.around(definition.module, infra),
@@ -49,24 +66,30 @@ export async function startApp(definition: AppDefinition, infra: Infra): Promise
   limitConnections(app.getHttpServer());
 
   const stopping = new AbortController();
-  const stop = async (): Promise<void> => {
+  const stop = async (hostStopped?: Promise<void>): Promise<void> => {
     stopping.abort();
-    await drain(app, database);
+    await drain(app, database, hostStopped);
   };
 
   try {
+    if (guest) admitGuest(app, guest);
     await definition.configure?.(app);
-    const { firstTry, ready } = keepOpening(infra, stopping.signal);
+    const { firstTry, ready } = keepOpening(infra, level, stopping.signal);
     await Promise.race([firstTry, ready, delay(3000, null, { ref: false })]);
 
-    const [host, port] = definition.address;
     await app.init();
     app.get(Chores).start();
+    if (isGuest) {
+      await adapter.getInstance().ready();
+      return { app, url: '', ready, stop };
+    }
+
+    const [host, port] = guest ? (['HOST', 'PORT'] as const) : definition.address;
     await app.listen(settings[port], settings[host]).catch((error: unknown) => {
       throw new UserError(`Cannot listen: ${messageOf(error)}. Check ${host} and ${port}.`);
     });
     const url = await app.getUrl();
-    log.info({ url, environment: settings.PADDLE_ENVIRONMENT }, 'Listening');
+    log[level]({ url, environment: settings.PADDLE_ENVIRONMENT }, 'Listening');
     return { app, url, ready, stop };
   } catch (error) {
     await stop();
@@ -76,6 +99,7 @@ export async function startApp(definition: AppDefinition, infra: Infra): Promise
 
 function keepOpening(
   { settings, database, log }: Infra,
+  level: 'debug' | 'info',
   signal: AbortSignal,
 ): { firstTry: Promise<void>; ready: Promise<void> } {
   let onFirstFailure: () => void;
@@ -99,7 +123,7 @@ function keepOpening(
         messageOf,
       );
       if (obstacle) log.warn({ migrations }, obstacle);
-      else log.info({ migrations }, 'The database is ready');
+      else log[level]({ migrations }, 'The database is ready');
     },
     async (error: unknown) => {
       if (!signal.aborted) throw error;
@@ -110,7 +134,11 @@ function keepOpening(
 }
 
 /** Gives the work under way a few seconds, and then cuts off whatever it still waits for. */
-async function drain(app: NestFastifyApplication, database: Database): Promise<void> {
+async function drain(
+  app: NestFastifyApplication,
+  database: Database,
+  hostStopped?: Promise<void>,
+): Promise<void> {
   const server = app.getHttpServer();
   // A kept-alive connection goes idle only after its last answer, so they are swept repeatedly.
   const sweep = setInterval(() => server.closeIdleConnections(), 50);
@@ -118,8 +146,10 @@ async function drain(app: NestFastifyApplication, database: Database): Promise<v
     server.closeAllConnections();
     void database.close();
   }, DRAIN_TIMEOUT_MS);
+  await Promise.allSettled([hostStopped]);
   await app.close();
   clearInterval(sweep);
   clearTimeout(cutOff);
   await database.close();
+  await hostStopped;
 }

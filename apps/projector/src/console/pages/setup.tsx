@@ -33,7 +33,7 @@ const SECRETS = [
   },
 ] as const;
 
-export const setupPage = page('/setup', async ({ run, settings, eventTypes }) => (
+export const setupPage = page('/setup', async ({ run, settings, eventTypes, publicUrl }) => (
   <Page
     title="Setup"
     lead={`Connect this ledger to your Paddle ${settings.PADDLE_ENVIRONMENT} account.`}
@@ -43,9 +43,15 @@ export const setupPage = page('/setup', async ({ run, settings, eventTypes }) =>
       lead="In Paddle, under Events and then Notifications, add a webhook with this URL."
     >
       <div class="copy">
-        <Code label="Webhook URL">{webhookUrl(settings.PUBLIC_URL ?? 'https://your-host')}</Code>
+        <Code label="Webhook URL">{webhookUrl(publicUrl ?? 'https://your-host')}</Code>
       </div>
-      {!settings.PUBLIC_URL && (
+      {publicUrl && !settings.PUBLIC_URL && (
+        <p class="quiet">
+          This is the address at which you signed in. If Paddle must use another, set{' '}
+          <code>PUBLIC_URL</code>.
+        </p>
+      )}
+      {!publicUrl && (
         <p class="quiet">
           Set <code>PUBLIC_URL</code> to the address at which Paddle reaches the webhook app, and
           the whole URL shows here.

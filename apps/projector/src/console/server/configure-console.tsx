@@ -1,6 +1,7 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { asObject } from '#domain/json';
+import { Guest } from '#infra/app/guest';
 import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
 import { Settings } from '#infra/settings';
@@ -63,6 +64,7 @@ function addSignedInRoutes(scope: FastifyInstance, app: NestFastifyApplication):
   const [settings, operations, jobs] = [app.get(Settings), app.get(Operations), app.get(Jobs)];
   const run = operations.run.bind(operations);
   const { eventTypes } = app.get(Engine);
+  const hasWebhook = Boolean(app.get(Guest).app);
 
   scope.addHook('onRequest', (request, reply, done) => {
     if (request.session.get('isSignedIn')) return done();
@@ -83,7 +85,9 @@ function addSignedInRoutes(scope: FastifyInstance, app: NestFastifyApplication):
       url,
       async handler(request, reply) {
         const { _csrf, _back, ...input } = fieldsOf(request);
-        const visit = { input, back: localPath(_back), run, jobs, settings, eventTypes };
+        const publicUrl =
+          settings.PUBLIC_URL ?? (hasWebhook ? request.session.get('origin') : undefined);
+        const visit = { input, back: localPath(_back), run, jobs, settings, eventTypes, publicUrl };
         return respond(reply, await answer(visit), settings);
       },
     });

@@ -11,12 +11,14 @@ declare module '@fastify/secure-session' {
   interface SessionData {
     isSignedIn: boolean;
     isOverTls: boolean;
+    /** The https address that the browser showed at sign-in, whatever a proxy made of `Host`. */
+    origin: string;
     notice: string;
   }
 }
 
 const SESSION_SECONDS = 12 * 3600;
-const MAX_FORM_BYTES = 64 * 1024;
+export const MAX_FORM_BYTES = 64 * 1024;
 
 /** Fastify keeps all of this inside `scope`, so that no form and no cookie reaches the API. */
 export async function protect(scope: FastifyInstance, settings: Settings): Promise<void> {

@@ -8,6 +8,7 @@ import { Notice } from '../parts/blocks.js';
 import { Field } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { localPath } from '../paths.js';
+import { MAX_FORM_BYTES } from './protect.js';
 import { fieldsOf, respond } from './respond.js';
 
 const ATTEMPTS = {
@@ -31,7 +32,8 @@ export function addSignIn(scope: FastifyInstance, settings: Settings, tokens: To
     );
   });
 
-  scope.post('/sign-in', { config: { rateLimit: ATTEMPTS } }, (request, reply) => {
+  const limits = { bodyLimit: MAX_FORM_BYTES, config: { rateLimit: ATTEMPTS } };
+  scope.post('/sign-in', limits, (request, reply) => {
     const fields = fieldsOf(request);
     const next = localPath(fields.next);
     if (tokens.holderOf(fields.token?.trim(), request.ip) !== 'admin') {
@@ -42,6 +44,7 @@ export function addSignIn(scope: FastifyInstance, settings: Settings, tokens: To
     session.regenerate();
     session.set('isSignedIn', true);
     session.set('isOverTls', secure);
+    session.set('origin', httpsOriginOf(request));
     session.options({ secure });
     reply.generateCsrf();
     return respond(reply, new Redirect(next), settings);
@@ -53,6 +56,10 @@ function isOverTls({ headers }: FastifyRequest): boolean {
   return [headers.origin, headers['x-forwarded-proto']].some((value) =>
     /^https/.test(String(value)),
   );
+}
+
+function httpsOriginOf({ headers: { origin = '' } }: FastifyRequest): string | undefined {
+  return origin.startsWith('https://') && URL.canParse(origin) ? origin : undefined;
 }
 
 function SignIn(props: { isOpen: boolean; next: string; isRefused?: boolean }): VNode {
@@ -77,7 +84,7 @@ function SignIn(props: { isOpen: boolean; next: string; isRefused?: boolean }): 
       </form>
       <p class="quiet">
         This is the value of <code>ADMIN_TOKEN</code>. With the local database, it is in the file
-        that the log names at start.
+        that is named at start.
       </p>
     </Page>
   );

@@ -18,6 +18,10 @@ export function startSummary(settings: Settings, started: Started): string[] {
     `  Console  ${started.adminUrl}`,
     `  Sign in  ${howToSignIn(settings, started)}`,
     '',
+    // The URLs name loopback even for a host of 0.0.0.0.
+    started.webhookUrl === started.adminUrl
+      ? `All of it listens on ${settings.HOST}.`
+      : `The webhook listens on ${settings.HOST}, and the rest on ${settings.ADMIN_HOST}.`,
     ...nextSteps(settings, started),
     '',
   ];

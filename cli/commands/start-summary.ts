@@ -7,6 +7,9 @@ interface Started {
   tokenFile?: string;
 }
 
+/** npm sets this variable, and whoever starts through npm may not have the command on their path. */
+const COMMAND = process.env.npm_command ? 'npx paddle-ledger' : 'paddle-ledger';
+
 /** What a person at a terminal needs once the apps run. It shows no secret. */
 export function startSummary(settings: Settings, started: Started): string[] {
   return [
@@ -34,15 +37,12 @@ function howToSignIn({ ADMIN_TOKEN }: Settings, { tokenFile }: Started): string 
 
 function nextSteps(settings: Settings, { adminUrl }: Started): string[] {
   if (settings.PADDLE_WEBHOOK_SECRET) {
-    return ['Next: "paddle-ledger status" says whether events arrive and apply.'];
+    return [`Next: "${COMMAND} status" says whether events arrive and apply.`];
   }
   const steps = [
     'Every delivery gets 503 until PADDLE_WEBHOOK_SECRET is set.',
     `Next: connect Paddle, as ${adminUrl}/setup shows.`,
   ];
   if (settings.PADDLE_ENVIRONMENT === 'production') return steps;
-  return [
-    ...steps,
-    'Or try it without: paddle-ledger simulate subscribe --account acme --plan pro',
-  ];
+  return [...steps, `Or try it without: ${COMMAND} simulate subscribe --account acme --plan pro`];
 }

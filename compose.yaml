@@ -77,6 +77,8 @@ services:
       PADDLE_API_KEY: ${PADDLE_API_KEY:-}
       CHANGES_URL: ${CHANGES_URL:-}
       CHANGES_SECRET: ${CHANGES_SECRET:-}
+      ALERT_URL: ${ALERT_URL:-}
+      HEARTBEAT_URL: ${HEARTBEAT_URL:-}
     ports: ['127.0.0.1:8081:8081']
     healthcheck:
       test: [CMD, node, -e, "fetch('http://127.0.0.1:8081/readyz').then(r => process.exit(+!r.ok))"]

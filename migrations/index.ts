@@ -1,11 +1,4 @@
 import { Log1798761600001 } from './1-log.js';
-import { Engine1798761600010 } from './10-engine.js';
-import { Purchases1798761600011 } from './11-purchases.js';
-import { Status1798761600012 } from './12-status.js';
-import { Restores1798761600013 } from './13-restores.js';
-import { Attention1798761600014 } from './14-attention.js';
-import { Access1798761600015 } from './15-access.js';
-import { Imports1798761600017 } from './17-imports.js';
 import { SellerRecords1798761600002 } from './2-seller-records.js';
 import { Projection1798761600003 } from './3-projection.js';
 import { Access1798761600004 } from './4-access.js';
@@ -14,6 +7,14 @@ import { Operations1798761600006 } from './6-operations.js';
 import { Tallies1798761600007 } from './7-tallies.js';
 import { Status1798761600008 } from './8-status.js';
 import { Erasure1798761600009 } from './9-erasure.js';
+import { Engine1798761600010 } from './10-engine.js';
+import { Purchases1798761600011 } from './11-purchases.js';
+import { Status1798761600012 } from './12-status.js';
+import { Restores1798761600013 } from './13-restores.js';
+import { Attention1798761600014 } from './14-attention.js';
+import { Access1798761600015 } from './15-access.js';
+import { Alerts1798761600016 } from './16-alerts.js';
+import { Imports1798761600017 } from './17-imports.js';
 
 /** TypeORM orders migrations by the timestamp that ends each class name. */
 export const MIGRATIONS = [
@@ -32,5 +33,6 @@ export const MIGRATIONS = [
   Restores1798761600013,
   Attention1798761600014,
   Access1798761600015,
+  Alerts1798761600016,
   Imports1798761600017,
 ];

@@ -44,7 +44,7 @@ describe('a time that was stored while the clock was 8 hours fast', () => {
 
   it('scenario 48: holds up no push, though the longest real backoff does', async () => {
     const ledger = await openLedger();
-    const take = () => takeLease(ledger.database, 15_000);
+    const take = () => takeLease(ledger.database);
     await take();
     await ledger.deliver(update(1));
     await returnLease(ledger.database, { ...(await take()), failures: 20 }, 0, 'HTTP 500');

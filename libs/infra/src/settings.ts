@@ -89,6 +89,9 @@ export class Settings {
   @IsOptional() @HttpUrl CHANGES_URL?: string = undefined;
   @IsOptional() @SigningKey CHANGES_SECRET?: string = undefined;
 
+  @IsOptional() @HttpUrl ALERT_URL?: string = undefined;
+  @IsOptional() @HttpUrl HEARTBEAT_URL?: string = undefined;
+
   @lowerCase
   @IsIn(LOG_LEVELS, { message: `$property must be one of ${LOG_LEVELS.join(', ')}.` })
   LOG_LEVEL: string = 'info';
@@ -102,4 +105,6 @@ export const SECRETS: readonly string[] = [
   'SITE_TOKEN',
   'PADDLE_API_KEY',
   'CHANGES_SECRET',
+  'ALERT_URL',
+  'HEARTBEAT_URL',
 ] satisfies (keyof Settings)[];

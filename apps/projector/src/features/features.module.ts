@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { OperationModule } from '../operation/operation.module.js';
 import { ActionsModule } from './actions/actions.module.js';
 import { AdminAction } from './actions/admin-action.entity.js';
+import { AlertsModule } from './alerts/alerts.module.js';
 import { AttentionModule } from './attention/attention.module.js';
 import { Dismissal } from './attention/dismissal.entity.js';
 import { Ignored, Mapping, Plan } from './catalog/catalog.entities.js';
@@ -30,6 +31,7 @@ import { UpgradeModule } from './upgrade/upgrade.module.js';
   imports: [
     OperationModule,
     ActionsModule,
+    AlertsModule,
     AttentionModule,
     CatalogModule,
     ChangesModule,

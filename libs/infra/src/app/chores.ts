@@ -18,7 +18,12 @@ export class Chores implements OnModuleDestroy {
 
   repeat(name: string, intervalMs: number, round: Round): Loop {
     const whenOpen: Round = async (stopping) => this.database.isOpen && round(stopping);
-    const loop = new Loop(name, intervalMs, whenOpen, this.log);
+    return this.repeatFromStart(name, intervalMs, whenOpen);
+  }
+
+  /** For work that must also run while the database has never answered. */
+  repeatFromStart(name: string, intervalMs: number, round: Round): Loop {
+    const loop = new Loop(name, intervalMs, round, this.log);
     this.loops.push(loop);
     return loop;
   }

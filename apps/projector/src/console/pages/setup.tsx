@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { KEY_PERMISSIONS } from '#infra/paddle/permissions';
 import type { Settings } from '#infra/settings';
+import { ShowAlerts } from '../../features/alerts/show-alerts.query.js';
 import {
   type Activity,
   type LastRefusal,
   ShowActivity,
 } from '../../features/status/show-activity.query.js';
 import { words } from '../format.js';
+import { AlertSetup } from '../parts/alert-setup.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
@@ -81,6 +83,7 @@ export const setupPage = page('/setup', async ({ run, settings, eventTypes, publ
     >
       <LastDeliveries {...await run(new ShowActivity())} />
     </Card>
+    <AlertSetup settings={settings} alerts={await run(new ShowAlerts())} />
   </Page>
 ));
 

@@ -4,6 +4,7 @@ import { ignorePrice, mapPrice, unmapPrice } from '../actions/edit-catalog.js';
 import { reconcile } from '../actions/reconcile.js';
 import { replay } from '../actions/replay.js';
 import { reproject } from '../actions/reproject.js';
+import { testAlert } from '../actions/test-alert.js';
 import { accessPage } from '../pages/access.js';
 import { attentionPage } from '../pages/attention.js';
 import { catalogPage } from '../pages/catalog.js';
@@ -43,6 +44,7 @@ export const ROUTES: Route[] = [
   replay,
   reproject,
   revoke,
+  testAlert,
   unlink,
   unmapPrice,
 ];

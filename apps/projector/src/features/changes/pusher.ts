@@ -5,15 +5,11 @@ import { messageOf } from '#infra/errors';
 import { Log } from '#infra/log';
 import { Settings } from '#infra/settings';
 import { readChanges } from '../../engine/change-feed.js';
-import { returnLease, takeLease } from './push-lease.js';
+import { returnLease, takeLease, TURN_MS } from './push-lease.js';
 import type { Receiver } from './receiver.js';
 
 const POLL_MS = 200;
-const ANSWER_TIMEOUT_MS = 10_000;
 const BATCH_SIZE = 200;
-/** No post starts later than this into a lease, so each one ends before the lease does. */
-const TURN_MS = 3000;
-const LEASE_MS = TURN_MS + ANSWER_TIMEOUT_MS + 2000;
 
 /** Posts the change feed to `CHANGES_URL`: one at a time, in order, and each at least once. */
 @Injectable()
@@ -28,15 +24,15 @@ export class Pusher implements OnApplicationBootstrap {
   async onApplicationBootstrap(): Promise<void> {
     const { CHANGES_URL, CHANGES_SECRET } = this.settings;
     if (!CHANGES_URL || !CHANGES_SECRET) return;
-    // Loaded on demand, or every command would wait for the HTTP client.
+    // Loaded on demand, or every command would wait for the signing library.
     const { Receiver } = await import('./receiver.js');
-    const receiver = new Receiver(CHANGES_URL, CHANGES_SECRET, ANSWER_TIMEOUT_MS);
+    const receiver = new Receiver(CHANGES_URL, CHANGES_SECRET);
     this.chores.repeat('Pushing changes', POLL_MS, (stopping) => this.push(receiver, stopping));
   }
 
   private async push(receiver: Receiver, stopping: AbortSignal): Promise<boolean> {
     const turnEndsAt = performance.now() + TURN_MS;
-    const lease = await this.database.transaction((tx) => takeLease(tx, LEASE_MS));
+    const lease = await this.database.transaction(takeLease);
     if (!lease) return false;
 
     let position = lease.pushed_position;

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import got, { type PlainResponse } from 'got';
 import { Webhook } from 'standardwebhooks';
+import { callUrl } from '#infra/call-url';
 import type { ChangeRow } from '../../engine/change-feed.js';
 
 /** The site's endpoint for changes, which takes them as Standard Webhooks. */
@@ -11,12 +10,11 @@ export class Receiver {
   constructor(
     private readonly url: string,
     secret: string,
-    private readonly timeoutMs: number,
   ) {
     this.signer = new Webhook(secret);
   }
 
-  /** Throws unless the answer is a 2xx. No message repeats the URL, which may hold a secret. */
+  /** Throws unless the answer is a 2xx. */
   async post(feedId: string, change: ChangeRow, signal: AbortSignal): Promise<void> {
     const [id, now] = [messageIdOf(feedId, change), new Date()];
     const body = JSON.stringify({
@@ -24,30 +22,12 @@ export class Receiver {
       timestamp: change.changed_at,
       data: change,
     });
-    const request = got.stream.post(this.url, {
-      body,
-      headers: {
-        'content-type': 'application/json',
-        'user-agent': 'paddle-ledger',
-        'webhook-id': id,
-        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-        'webhook-signature': this.signer.sign(id, now, body),
-      },
-      followRedirect: false,
-      throwHttpErrors: false,
-      decompress: false,
-      timeout: { request: this.timeoutMs },
-      signal,
-    });
-    // Only the status counts. The rest is drained, so that the connection can be used again.
-    request.on('error', () => undefined).resume();
-    // got lets go of the signal only when its stream is destroyed, which its end does not do.
-    request.on('end', () => request.destroy());
-    const [{ statusCode }] = (await once(request, 'response')) as [PlainResponse];
-    if (statusCode < 200 || statusCode > 299) {
-      const advice = statusCode < 400 ? ' Redirects are not followed: give the final URL.' : '';
-      throw new Error(`CHANGES_URL answered ${statusCode}.${advice}`);
-    }
+    const headers = {
+      'webhook-id': id,
+      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+      'webhook-signature': this.signer.sign(id, now, body),
+    };
+    await callUrl('CHANGES_URL', this.url, { body, headers, signal });
   }
 }
 

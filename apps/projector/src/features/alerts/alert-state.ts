@@ -1,0 +1,36 @@
+import type { Instant } from '#domain/instant';
+import { ANSWER_TIMEOUT_MS } from '#infra/call-url';
+import type { Sql } from '#infra/database/connection';
+import { HORIZON } from '#infra/database/horizon';
+import { Lease } from '#infra/database/lease';
+import type { News } from './news.js';
+
+export interface AlertState {
+  news: News | null;
+  sent_at: Instant | null;
+  last_error: string | null;
+}
+
+/** Between two messages, and between two tries of one. */
+export const PAUSE_MS = 60_000;
+
+/** It outlasts a post and the pause, so the pause holds even if the sender dies halfway. */
+export const ALERT_LEASE = new Lease<AlertState>(
+  'paddle.alert_state',
+  ANSWER_TIMEOUT_MS + PAUSE_MS + 5000,
+  PAUSE_MS,
+);
+
+/**
+ * Leaves word of an outage that has just ended, unless another projector has for the same one.
+ * No message then leaves for `pauseMs`.
+ */
+export async function recordOutage(sql: Sql, lastedMs: number, pauseMs: number): Promise<void> {
+  await sql.query(
+    `UPDATE paddle.alert_state
+     SET outage = CASE WHEN outage && span AND upper(outage) <= ${HORIZON} THEN outage ELSE span END,
+         free_at = greatest(free_at, now() + $2 * interval '1 millisecond')
+     FROM tstzrange(now() - $1 * interval '1 millisecond', now()) AS span`,
+    [lastedMs, pauseMs],
+  );
+}

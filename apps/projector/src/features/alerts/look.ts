@@ -1,0 +1,40 @@
+import type { Sql } from '#infra/database/connection';
+import type { Look } from './news.js';
+
+/**
+ * Reads the status and, from the same snapshot, counts the items that are new since the last look.
+ * As with a dismissal, one cause fewer is no news and one more is. An item that has left the list
+ * is forgotten, so its return is news. Only differences are written, and no item leaves the server.
+ */
+export async function look(tx: Sql): Promise<Look> {
+  const [row] = await tx.query<Look>(`
+    WITH listed AS (
+      SELECT kind COLLATE "C" AS kind, subject COLLATE "C" AS subject,
+             coalesce(max(revision COLLATE "C"), '') AS revision
+      FROM paddle.judged_concerns WHERE NOT is_dismissed GROUP BY 1, 2
+    ), differing AS (
+      SELECT kind, subject, listed.revision, noted.revision AS noted
+      FROM listed FULL JOIN paddle.noted_items noted USING (kind, subject)
+      WHERE listed.revision IS DISTINCT FROM noted.revision
+    ), forgotten AS (
+      DELETE FROM paddle.noted_items
+      WHERE (kind, subject) IN (SELECT kind, subject FROM differing WHERE revision IS NULL)
+    ), stored AS (
+      INSERT INTO paddle.noted_items
+      SELECT kind, subject, revision FROM differing WHERE revision IS NOT NULL
+      ON CONFLICT (kind, subject) DO UPDATE SET revision = excluded.revision
+    ), fresh AS (
+      SELECT kind, count(*) FROM differing
+      WHERE noted IS NULL
+         OR EXISTS (SELECT string_to_table(revision, ' ') EXCEPT SELECT string_to_table(noted, ' '))
+      GROUP BY kind
+    )
+    SELECT as_of, verdict, findings,
+           (SELECT coalesce(jsonb_object_agg(kind, count), '{}') FROM fresh) AS new_items,
+           (SELECT jsonb_build_object(
+              'id', extract(epoch FROM upper(outage)),
+              'minutes', round(extract(epoch FROM upper(outage) - lower(outage)) / 60))
+            FROM paddle.alert_state WHERE outage IS NOT NULL) AS outage
+    FROM paddle.status`);
+  return row as Look;
+}

@@ -1,0 +1,55 @@
+import type { Sql } from './connection.js';
+import { HORIZON } from './horizon.js';
+
+export type Held<Row> = Row & { lease_id: string };
+
+/**
+ * The sole right to do something for a while, among all processes. It is the one row of a table
+ * with `lease_id` and `free_at`, so no transaction waits on a receiver and PgBouncer loses nothing.
+ */
+export class Lease<Row extends object> {
+  constructor(
+    private readonly table: string,
+    private readonly durationMs: number,
+    /** A longer wait than this, or than the lease, came from a clock that was fast, and is void. */
+    private readonly longestWaitMs: number,
+  ) {}
+
+  /** Gives nothing while another holds it, a wait lasts, or the SQL `condition` is false. */
+  async take(sql: Sql, condition = 'true'): Promise<Held<Row> | undefined> {
+    const [row] = await sql.query<Held<Row>>(
+      `WITH set_up AS (
+         INSERT INTO ${this.table} SELECT WHERE NOT EXISTS (SELECT FROM ${this.table})
+         ON CONFLICT DO NOTHING
+       )
+       UPDATE ${this.table}
+       SET lease_id = gen_random_uuid(), free_at = now() + $1 * interval '1 millisecond'
+       WHERE (free_at <= now() OR free_at > ${HORIZON} + $2 * interval '1 millisecond')
+         AND ${condition}
+       RETURNING *`,
+      [this.durationMs, Math.max(this.durationMs, this.longestWaitMs)],
+    );
+    return row;
+  }
+
+  /** Stores these columns and starts the lease afresh. False if another has taken it since. */
+  renew(sql: Sql, held: Held<Row>, columns: Partial<Row>): Promise<boolean> {
+    return this.update(sql, held, this.durationMs, columns);
+  }
+
+  /** Stores these columns, unless another has taken it since. Everyone then waits this long. */
+  async release(sql: Sql, held: Held<Row>, waitMs: number, columns: Partial<Row>): Promise<void> {
+    await this.update(sql, held, waitMs, { ...columns, lease_id: null });
+  }
+
+  private async update(sql: Sql, held: Held<Row>, ms: number, columns: object): Promise<boolean> {
+    const assignments = Object.keys(columns).map((name, index) => `, ${name} = $${index + 3}`);
+    const rows = await sql.query(
+      `UPDATE ${this.table}
+       SET free_at = statement_timestamp() + $2 * interval '1 millisecond' ${assignments.join('')}
+       WHERE lease_id = $1 RETURNING true`,
+      [held.lease_id, ms, ...(Object.values(columns) as unknown[])],
+    );
+    return rows.length > 0;
+  }
+}

@@ -246,7 +246,7 @@ describe('a database that cannot be used', () => {
   it('is no news for less than two minutes', async () => {
     const { alterDatabase, round, after } = await openAlerts();
     await after();
-    for (const _ of [1, 2]) {
+    for (let outages = 0; outages < 2; outages++) {
       await alterDatabase(AWAY[0]);
       expect([...(await round()), ...(await round(70))]).toEqual([]);
       await alterDatabase(AWAY[1]);

@@ -28,7 +28,6 @@ describe('running projectors', () => {
     await see(tab, 'An alert is waiting, and is tried every minute. ALERT_URL answered 403.');
     await expectSound(tab);
     expect(await tab.content()).not.toContain(URL_SECRET);
-    await tab.screenshot({ path: '/tmp/alerts-setup.png', fullPage: true });
     await press(tab, 'Send a test alert');
     await see(tab, /^ALERT_URL answered 403\.$/);
     expect(await tab.content()).not.toContain(URL_SECRET);

@@ -13,6 +13,7 @@ import { addPermit } from './commands/permit.js';
 import { addReconcile } from './commands/reconcile.js';
 import { addReplay } from './commands/replay.js';
 import { addSend } from './commands/send.js';
+import { addSimulate } from './commands/simulate.js';
 import { addStart } from './commands/start.js';
 import { addStatus } from './commands/status.js';
 import { refuseRepeats } from './shared/refuse-repeats.js';
@@ -31,6 +32,7 @@ export function createProgram(): Command {
   program.commandsGroup('Run:');
   addStart(program);
   addDemo(program);
+  addSimulate(program);
   addSend(program);
   addDatabase(program);
   addPermit(program);

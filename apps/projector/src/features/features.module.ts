@@ -21,6 +21,7 @@ import { ReconciliationModule } from './reconciliation/reconciliation.module.js'
 import { ReplayModule } from './replay/replay.module.js';
 import { RolesModule } from './roles/roles.module.js';
 import { SearchModule } from './search/search.module.js';
+import { SimulationModule } from './simulation/simulation.module.js';
 import { SiteModule } from './site/site.module.js';
 import { StatusModule } from './status/status.module.js';
 import { SubscriptionsModule } from './subscriptions/subscriptions.module.js';
@@ -45,6 +46,7 @@ import { UpgradeModule } from './upgrade/upgrade.module.js';
     ReplayModule,
     RolesModule,
     SearchModule,
+    SimulationModule,
     SiteModule,
     StatusModule,
     SubscriptionsModule,

@@ -2,6 +2,7 @@ import { type Grounds, messageOf, UserError } from '#infra/errors';
 
 /** Why an operation can be refused, and the parameters of each reason. */
 export interface RefusalCodes {
+  impossible_step: { action: string; id: string };
   item_changed: { kind: string; subject: string; fingerprint: string };
   losses_changed: { fingerprint: string };
   needs_force: { losers: number };
@@ -11,10 +12,15 @@ export interface RefusalCodes {
   not_listed: { kind: string; subject: string };
   not_mapped: { paddle_id: string };
   not_owner: object;
+  not_sandbox: object;
+  not_simulated: { id: string };
+  not_stored: { set_aside: string[] };
+  plan_not_sold: { plan: string };
   unknown_customer: { customer_id: string };
   unknown_event: { event_id: string };
   unknown_id: { id: string };
   unknown_key: { key: string };
+  unknown_plan: { plan: string };
   unknown_role: { role: string };
   unknown_subscriptions: { subscription_ids: string[] };
   unusable_custom_data: { key: string };

@@ -27,21 +27,7 @@ export function appendEvents(
   events: readonly NewEvent[],
   options: AppendOptions,
 ): Promise<Set<string>> {
-  let end = 0;
-  const envelopes = events.map(({ envelope, body }) => {
-    const start = end;
-    end += body.length;
-    return { start, size: body.length, ...envelope };
-  });
-  const bodies = Buffer.concat(events.map(({ body }) => body));
-
-  const append = async (sql: Sql): Promise<Set<string>> => {
-    const [row] = await sql.query<{ appended: string[] }>(
-      'SELECT paddle.append_events($1, $2, $3, $4) AS appended',
-      [options.environment, options.source, JSON.stringify(envelopes), bodies],
-    );
-    return new Set(row?.appended);
-  };
+  const append = (sql: Sql): Promise<Set<string>> => appendIn(sql, events, options);
 
   // One statement is one round trip, but runs at the database's own isolation level. Where that
   // is a strict one, a copy that loses a race fails, and needs a transaction that sets the level.
@@ -51,4 +37,23 @@ export function appendEvents(
     if (!(error instanceof Contended && error.code === SERIALIZATION_FAILURE)) throw error;
     return database.transaction(append, options);
   });
+}
+
+/** The same as part of the caller's transaction, whose commit makes it durable. */
+export async function appendIn(
+  sql: Sql,
+  events: readonly NewEvent[],
+  { environment, source }: AppendOptions,
+): Promise<Set<string>> {
+  let end = 0;
+  const envelopes = events.map(({ envelope, body }) => {
+    const start = end;
+    end += body.length;
+    return { start, size: body.length, ...envelope };
+  });
+  const [row] = await sql.query<{ appended: string[] }>(
+    'SELECT paddle.append_events($1, $2, $3, $4) AS appended',
+    [environment, source, JSON.stringify(envelopes), Buffer.concat(events.map(({ body }) => body))],
+  );
+  return new Set(row?.appended);
 }

@@ -9,6 +9,8 @@ export const LOCKS = {
   /** Held by the one projector that is at a step of an upgrade. */
   upgrade: BASE + 5,
   links: BASE + 6,
+  /** One key for each account or entity that a simulated step is about. */
+  simulation: BASE + 13,
   /** Exclusive while the catalog changes, shared while anything is folded. */
   catalog: BASE + 1,
   entity: BASE + 2,

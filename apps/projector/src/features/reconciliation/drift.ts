@@ -44,7 +44,10 @@ export function readOurs(
 }
 
 export async function countOurs(sql: Sql): Promise<number> {
-  const [row] = await sql.query<{ count: number }>('SELECT count(*) FROM paddle.subscriptions');
+  const [row] = await sql.query<{ count: number }>(
+    'SELECT count(*) FROM paddle.subscriptions WHERE NOT starts_with(last_event_id, $1)',
+    [SIMULATED_ID_PREFIX],
+  );
   return row?.count ?? 0;
 }
 

@@ -1,0 +1,48 @@
+import type { Catalog } from '#domain/catalog/catalog';
+import { quote } from '#domain/json';
+import { InvalidInput, Refused } from '#infra/errors';
+import type { ItemOptions } from '#simulator/payloads';
+import { because } from '../../operation/refusal-codes.js';
+import { simulatedId } from './ids.js';
+
+const MAX_NAMED = 20;
+
+/** The price that a plan is sold under while the seller has no catalog. Paddle has no such id. */
+export function standInFor(plan: string): string {
+  return simulatedId('pri_', plan);
+}
+
+/** Whether the plan is new, and the seller has written no catalog that could say it is misspelt. */
+export function needsStandIn(plan: string, { mappings, plans }: Catalog): boolean {
+  const isStandIn = ([id, mapped]: [string, string | null]): boolean =>
+    mapped !== null && id === standInFor(mapped);
+  return plans.size === 0 && [...mappings].every(isStandIn) && !mappings.has(standInFor(plan));
+}
+
+/** The plan's first price, or else a made-up price of its first product, or else its stand-in. */
+export function choosePrice(plan: string, isOneTime: boolean, catalog: Catalog): ItemOptions {
+  const ids = [...catalog.mappings].filter(([, mapped]) => mapped === plan).map(([id]) => id);
+  const standIn = ids.find((id) => id === standInFor(plan));
+  const priceId = ids.find((id) => id.startsWith('pri_') && id !== standIn);
+  const productId = ids.find((id) => id.startsWith('pro_'));
+
+  if (priceId) return { priceId };
+  if (productId && !isOneTime) return { priceId: simulatedId('pri_', productId), productId };
+  if (standIn) return { priceId: standIn };
+  if (!productId && !catalog.plans.has(plan)) throw unknownPlan(plan, catalog);
+  throw new Refused(
+    productId
+      ? `The plan ${quote(plan)} has only products, and a purchase grants a plan only if its own price is mapped. Map a price to it.`
+      : `The plan ${quote(plan)} has no price or product, so nobody can pay for it. Map a price to it, or grant it.`,
+    because('plan_not_sold', { plan }),
+  );
+}
+
+function unknownPlan(plan: string, { mappings, plans }: Catalog): InvalidInput {
+  const known = [...new Set([...mappings.values(), ...plans.keys()])].filter(Boolean).sort();
+  const named = known.slice(0, MAX_NAMED).join(', ') + (known.length > MAX_NAMED ? ', …' : '');
+  return new InvalidInput(
+    `The catalog has no plan ${quote(plan)}. It has ${named || 'none'}.`,
+    because('unknown_plan', { plan }),
+  );
+}

@@ -1,0 +1,101 @@
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { appendIn } from '#infra/database/append-events';
+import type { Connection, Sql } from '#infra/database/connection';
+import { lockShared } from '#infra/database/locks';
+import { readEnvironment } from '#infra/database/open-database';
+import { Refused } from '#infra/errors';
+import { Settings } from '#infra/settings';
+import { awaitRefolds } from '../../engine/await-refolds.js';
+import { Engine } from '../../engine/engine.js';
+import { claimEntities } from '../../engine/queue.js';
+import { refoldBatch } from '../../engine/refold-batch.js';
+import type { Caller } from '../../operation/caller.js';
+import { AdminCommand } from '../../operation/operation.js';
+import { Operations } from '../../operation/operations.js';
+import { setAsideWarning } from '../../operation/refold-report.js';
+import { because } from '../../operation/refusal-codes.js';
+import { MapPrice } from '../catalog/map-price.command.js';
+import { readPlanName } from '../catalog/read-catalog-document.js';
+import { readCatalog } from '../catalog/stored-catalog.js';
+import { checkOut } from './checkout.js';
+import { needsStandIn, standInFor } from './choose-price.js';
+import { moveSubscription } from './move-subscription.js';
+import { refund } from './refund.js';
+import { checkFields, SimulateInput } from './simulate-input.js';
+import { readResult, type Simulated } from './simulated.js';
+import { type Step, takeTurn } from './step.js';
+
+/** Logs what Paddle would send for one step, and returns once the site can read the result. */
+export class Simulate extends AdminCommand<SimulateInput, Simulated>(SimulateInput) {}
+
+@CommandHandler(Simulate)
+export class SimulateHandler implements ICommandHandler<Simulate> {
+  constructor(
+    private readonly engine: Engine,
+    private readonly operations: Operations,
+    private readonly settings: Settings,
+  ) {}
+
+  async execute({ input, caller }: Simulate): Promise<Simulated> {
+    const { engine } = this;
+    checkFields(input);
+    await this.refuseProduction(engine.database);
+    const stand_in_price_id = input.id ? null : await this.mapStandIn(input, caller);
+
+    // One transaction logs and folds, so no projector is needed, and none can come between.
+    let step!: Step;
+    const { setAside, touched } = await refoldBatch(engine, async (tx) => {
+      await takeTurn(tx, input.id ?? input.account_id!);
+      // `relabel` waits for this lock, and then finds these events.
+      await lockShared(tx, 'catalog');
+      await this.refuseProduction(tx);
+      step = await this.stepFor(tx, input);
+      return claimEntities(tx, await append(tx, step));
+    });
+
+    const { events, ...ids } = step;
+    const pending = [...setAside, ...touched];
+    const set_aside = pending.length > 0 ? await awaitRefolds(engine, pending) : [];
+    if (set_aside.length > 0) {
+      const message = `The step is in the log. ${setAsideWarning({ set_aside })}`;
+      throw new Refused(message, because('not_stored', { set_aside }), ids);
+    }
+    return { ...ids, ...(await readResult(engine.database, step)), stand_in_price_id };
+  }
+
+  private async refuseProduction(sql: Sql): Promise<void> {
+    if (![this.settings.PADDLE_ENVIRONMENT, await readEnvironment(sql)].includes('production'))
+      return;
+    throw new Refused(
+      'Nothing is simulated in production. Use another database, with PADDLE_ENVIRONMENT=sandbox.',
+      because('not_sandbox', {}),
+    );
+  }
+
+  private async mapStandIn(input: SimulateInput, caller: Caller): Promise<string | null> {
+    const plan = readPlanName(input.plan);
+    const catalog = await this.engine.database.transaction(readCatalog, { isReadOnly: true });
+    if (!needsStandIn(plan, catalog)) return null;
+    const paddle_id = standInFor(plan);
+    await this.operations.run(new MapPrice({ paddle_id, plan }, caller));
+    return paddle_id;
+  }
+
+  private stepFor(tx: Connection, input: SimulateInput): Promise<Step> {
+    const { action, id, at_period_end } = input;
+    if (action === 'subscribe' || action === 'buy') return checkOut(tx, input);
+    if (action === 'refund') return refund(this.engine, tx, id!);
+    return moveSubscription(this.engine, tx, id!, at_period_end ? 'cancel at period end' : action);
+  }
+}
+
+/** Gives the entities that the events are about. */
+async function append(tx: Sql, { events }: Step): Promise<string[]> {
+  const logged = events.map((event) => {
+    const { event_id, event_type, occurred_at, data } = event;
+    const envelope = { event_id, event_type, occurred_at, entity_id: data.id };
+    return { envelope, body: Buffer.from(JSON.stringify(event)) };
+  });
+  await appendIn(tx, logged, { environment: 'sandbox', source: 'webhook' });
+  return events.map(({ data }) => data.id);
+}

@@ -1,0 +1,90 @@
+import type { Instant } from '#domain/instant';
+import type { Facts } from '#domain/log/event';
+import type { Connection, Sql } from '#infra/database/connection';
+import { LOCKS } from '#infra/database/locks';
+import { NotFound, Refused } from '#infra/errors';
+import { type Entity, type Envelope, envelope } from '#simulator/payloads';
+import type { Engine } from '../../engine/engine.js';
+import { readHistories } from '../../engine/read-histories.js';
+import { because } from '../../operation/refusal-codes.js';
+import { isOwnEvent, simulatedEventId } from './ids.js';
+
+/** What Paddle would send for one action, and what that is about. */
+export interface Step {
+  events: Envelope[];
+  subscription_id: string | null;
+  transaction_id: string | null;
+  customer_id: string;
+}
+
+/** Like Paddle's, the events of one change share a microsecond. */
+export function eventsOf(data: Entity, ...types: string[]): Envelope[] {
+  const occurredAt = data.updated_at as string;
+  return types.map((eventType) =>
+    envelope({ eventId: simulatedEventId(), eventType, occurredAt, data }),
+  );
+}
+
+/** Steps about one account or entity take turns, so that each starts from the result of the last. */
+export async function takeTurn(tx: Sql, subject: string): Promise<void> {
+  await tx.query('SELECT pg_advisory_xact_lock($1, hashtext($2))', [LOCKS.simulation, subject]);
+}
+
+/** The database's time, which every process shares. It is later than `last` whatever the clock says. */
+export async function timeAfter(sql: Sql, last: Instant | null): Promise<Instant> {
+  const [row] = await sql.query<{ at: Instant }>(
+    "SELECT greatest(clock_timestamp(), $1::timestamptz + '1 microsecond') AS at",
+    [last],
+  );
+  return row!.at;
+}
+
+export async function periodFrom(
+  sql: Sql,
+  periodStart: Instant,
+  length = '1 month',
+): Promise<{ periodStart: Instant; periodEnd: Instant }> {
+  const [row] = await sql.query<{ at: Instant }>('SELECT $1::timestamptz + $2::interval AS at', [
+    periodStart,
+    length,
+  ]);
+  return { periodStart, periodEnd: row!.at };
+}
+
+export interface Latest<F extends Facts> {
+  kind: string | undefined;
+  facts: F;
+  /** The time for its next event. */
+  at: Instant;
+}
+
+/** How an entity stands in the log, which the tables may be behind. It must be one that we made. */
+export async function readLatest<F extends Facts>(
+  engine: Engine,
+  tx: Connection,
+  id: string,
+): Promise<Latest<F>> {
+  const [history] = await readHistories(engine, tx, [id]);
+  const last = history?.events.toSorted((a, b) => (a.occurred_at < b.occurred_at ? -1 : 1)).at(-1);
+  if (!history || !last) {
+    throw new NotFound(
+      `Nothing with the id ${id} was simulated in this database.`,
+      because('not_simulated', { id }),
+    );
+  }
+  if (!history.events.every(({ event_id }) => isOwnEvent(event_id))) {
+    throw new Refused(
+      `${id} has events that were not simulated here, so only Paddle can change it.`,
+      because('not_simulated', { id }),
+    );
+  }
+  const at = await timeAfter(tx, last.occurred_at);
+  return { kind: history.projection?.kind, facts: last.facts as F, at };
+}
+
+export function impossible(action: string, id: string, reason: string): Refused {
+  return new Refused(
+    `Cannot simulate ${action} for ${id}: ${reason}.`,
+    because('impossible_step', { action, id }),
+  );
+}

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addCatalog } from './commands/catalog.js';
+import { addConnect } from './commands/connect.js';
 import { addDatabase } from './commands/database.js';
 import { addDemo } from './commands/demo.js';
 import { addDismiss } from './commands/dismiss.js';
@@ -34,6 +35,7 @@ export function createProgram(): Command {
   addDemo(program);
   addSimulate(program);
   addSend(program);
+  addConnect(program);
   addDatabase(program);
   addPermit(program);
 

@@ -8,12 +8,19 @@ import type { NewEvent } from '#infra/database/append-events';
 import { InvalidInput, messageOf, UserError } from '#infra/errors';
 import { count } from '#infra/numbers';
 import { fieldOf, partsOf } from '#infra/paddle/raw-json';
-import { readText } from '#infra/read-text';
+import { readStandardInput, readText } from '#infra/read-text';
 import type { Settings } from '#infra/settings';
-import { readSettings } from '../shared/context.js';
+import { ApplyEvents, type EventState, type Operations, setAsideWarning } from '#projector';
+import { readSettings, withOperations } from '../shared/context.js';
 import { type JsonOption, print, report } from '../shared/output.js';
 
-interface Answer {
+interface Options extends JsonOption {
+  url?: string;
+  wait?: boolean;
+}
+
+/** With --wait, it also says what became of the event. */
+interface Answer extends Partial<EventState> {
   event_id: string;
   code: number;
   status: unknown;
@@ -24,21 +31,41 @@ export function addSend(program: Command): void {
   program
     .command('send')
     .description("sign envelopes, or a saved page of Paddle's event list, and post them")
-    .argument('<file...>')
+    .argument('<file...>', 'or - for standard input')
     .option('--url <url>', 'the webhook, if it is not the one on HOST and PORT')
+    .option('--wait', 'return once the site can read the result, which needs the database')
     .option('--json', 'print JSON')
-    .action(async (files: string[], options: JsonOption & { url?: string }) => {
+    .action(async (files: string[], options: Options) => {
       const settings = readSettings();
       const [secret] = settings.PADDLE_WEBHOOK_SECRET ?? [];
       if (!secret) throw new InvalidInput("Set PADDLE_WEBHOOK_SECRET to the service's own.");
 
       const url = options.url ?? webhookUrl(settings);
-      const events = files.flatMap(eventsIn);
-      const { answers, failure } = await postAll(url, events, secret);
-      if (answers.length > 0 || !failure) report(options, answers, printAnswers);
-      if (failure) throw failure;
-      if (!answers.every(isAcknowledged)) process.exitCode = EXIT.failed;
+      const events = await readEvents(files);
+      const send = async (operations?: Operations): Promise<void> => {
+        const { answers, failure } = await postAll(url, events, secret);
+        try {
+          if (operations) await addStates(operations, answers.filter(isAcknowledged));
+        } finally {
+          if (answers.length > 0 || !failure) report(options, answers, printAnswers);
+        }
+        if (failure) throw failure;
+        const isWell = (answer: Answer): boolean =>
+          isAcknowledged(answer) && answer.state !== 'failed';
+        if (!answers.every(isWell)) process.exitCode = EXIT.failed;
+      };
+      // The database is opened first, so that nothing is sent that could not be waited for.
+      await (options.wait ? withOperations(send) : send());
     });
+}
+
+async function addStates(operations: Operations, answers: Answer[]): Promise<void> {
+  const event_ids = answers.map(({ event_id }) => event_id);
+  const applied = await operations.run(new ApplyEvents({ event_ids }, { actor: 'cli' }));
+  const states = new Map(applied.events.map((event) => [event.event_id, event]));
+  for (const answer of answers) Object.assign(answer, states.get(answer.event_id));
+  const warning = setAsideWarning(applied);
+  if (warning) throw new UserError(warning);
 }
 
 function webhookUrl({ HOST, PORT }: Settings): string {
@@ -46,9 +73,15 @@ function webhookUrl({ HOST, PORT }: Settings): string {
   return `http://${host.includes(':') ? `[${host}]` : host}:${PORT}/paddle/webhook`;
 }
 
+async function readEvents(files: readonly string[]): Promise<NewEvent[]> {
+  const piped = files.includes('-') ? await readStandardInput() : '';
+  return files.flatMap((file) =>
+    file === '-' ? eventsIn('standard input', piped) : eventsIn(file, readText(file)),
+  );
+}
+
 /** Each event keeps its own text, since the log keeps exactly what it is sent. */
-function eventsIn(file: string): NewEvent[] {
-  const text = readText(file);
+function eventsIn(file: string, text: string): NewEvent[] {
   const json = parseJson(text);
   const isPage = Array.isArray(asObject(json).data) && !('event_id' in asObject(json));
   const list = isPage ? fieldOf(text, 'data') : Array.isArray(json) ? text : undefined;
@@ -112,6 +145,9 @@ function printAnswers(answers: Answer[]): void {
   for (const { event_id, code, detail } of refused) {
     const reason = typeof detail === 'string' ? detail : "This is not the webhook's answer.";
     print(`${event_id}: ${code} ${reason}`);
+  }
+  for (const { event_id, state = 'applied', reason } of answers) {
+    if (state !== 'applied') print(`${event_id}: ${state}. ${reason ?? ''}`.trim());
   }
   print(
     `Sent ${count(answers.length, 'event')}: ${answers.length - duplicates - refused.length} ` +

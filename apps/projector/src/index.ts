@@ -5,6 +5,7 @@ export * from './features/accounts/unseen-accounts.js';
 export * from './features/actions/actions.module.js';
 export * from './features/attention/attention.module.js';
 export * from './features/catalog/catalog.module.js';
+export * from './features/connect/connect.js';
 export * from './features/erasure/erasure.module.js';
 export * from './features/events/events.module.js';
 export * from './features/explain/explain.module.js';

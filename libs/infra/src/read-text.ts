@@ -10,17 +10,41 @@ const MAX_MEGABYTES = 128;
  */
 export function readText(path: string): string {
   try {
-    if (statSync(path).size > MAX_MEGABYTES * 2 ** 20) {
-      throw new Error(`it is over the limit of ${MAX_MEGABYTES} MiB`);
-    }
-    const bytes = readFileSync(path);
-    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    checkSize(statSync(path).size);
+    return decode(readFileSync(path));
   } catch (error) {
-    const isEncoding =
-      (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    const cause = isEncoding
-      ? 'it is not UTF-8. Save it as UTF-8 ("CSV UTF-8" in Excel)'
-      : messageOf(error);
-    throw new InvalidInput(`Cannot read ${path}: ${cause}.`);
+    throw unreadable(path, error);
   }
+}
+
+/** The same for what is piped in. */
+export async function readStandardInput(): Promise<string> {
+  try {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      checkSize((size += chunk.length));
+      chunks.push(chunk);
+    }
+    return decode(Buffer.concat(chunks));
+  } catch (error) {
+    throw unreadable('standard input', error);
+  }
+}
+
+function checkSize(bytes: number): void {
+  if (bytes > MAX_MEGABYTES * 2 ** 20)
+    throw new Error(`it is over the limit of ${MAX_MEGABYTES} MiB`);
+}
+
+function decode(bytes: Buffer): string {
+  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+}
+
+function unreadable(name: string, error: unknown): InvalidInput {
+  const isEncoding = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
+  const cause = isEncoding
+    ? 'it is not UTF-8. Save it as UTF-8 ("CSV UTF-8" in Excel)'
+    : messageOf(error);
+  return new InvalidInput(`Cannot read ${name}: ${cause}.`);
 }

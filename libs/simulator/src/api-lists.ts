@@ -2,7 +2,8 @@ import type { Account, Cursor, EntityList } from './account.js';
 import type { Entity } from './payloads.js';
 
 export type Permission =
-  `${'notification' | 'subscription' | 'transaction' | 'adjustment' | 'customer'}.read`;
+  | `${'notification' | 'subscription' | 'transaction' | 'adjustment' | 'customer'}.read`
+  | 'notification_setting.write';
 
 export type Query = Record<string, string | undefined>;
 

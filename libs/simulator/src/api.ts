@@ -1,5 +1,6 @@
 import { fastify, type FastifyRequest } from 'fastify';
 import type { Account } from './account.js';
+import { type Destination, serveDestinations } from './api-destinations.js';
 import { API_FAULTS, apiError, type ApiFault } from './api-faults.js';
 import { type List, listsOf, type Permission, type Query } from './api-lists.js';
 
@@ -7,6 +8,8 @@ interface ApiOptions {
   key?: string;
   /** What the key may read, by default everything. It follows later changes to the array. */
   permissions?: readonly Permission[];
+  /** The notification settings, which requests change in place. */
+  destinations?: Destination[];
   /** Older events are no longer listed. Paddle keeps 90 days. */
   retentionDays?: number;
   /** Asked before each answer. It may also wait, to hold a page back. */
@@ -16,6 +19,7 @@ interface ApiOptions {
 interface ApiRequest {
   /** Counts from 1. */
   number: number;
+  method: string;
   url: URL;
 }
 
@@ -35,14 +39,20 @@ export async function serveApi(account: Account, options: ApiOptions = {}): Prom
   const server = fastify({ forceCloseConnections: true });
 
   server.addHook('onRequest', async (request, reply) => {
-    const seen = { number: requests.length + 1, url: urlOf(request) };
+    const seen = { number: requests.length + 1, method: request.method, url: urlOf(request) };
     requests.push(seen);
     const isKnown = request.headers.authorization === `Bearer ${key}`;
     const fault = isKnown ? await options.fault?.(seen) : 'invalid_key';
     return fault && API_FAULTS[fault](reply);
   });
 
-  for (const [name, list] of Object.entries(listsOf(account, retentionDays))) {
+  const mayWrite = (): boolean =>
+    options.permissions?.includes('notification_setting.write') ?? true;
+  const lists = {
+    ...listsOf(account, retentionDays),
+    'notification-settings': serveDestinations(server, options.destinations ?? [], mayWrite),
+  };
+  for (const [name, list] of Object.entries(lists)) {
     server.get(`/${name}`, (request: ListRequest, reply) => {
       if (options.permissions?.includes(list.permission) === false)
         return API_FAULTS.forbidden(reply);

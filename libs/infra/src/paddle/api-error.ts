@@ -2,13 +2,20 @@ import type { RequestError } from 'got';
 import { asObject, parseJson } from '#domain/json';
 import { type Environment, ENVIRONMENTS } from '#domain/log/envelope';
 import { UserError } from '../errors.js';
-import { KEY_PERMISSIONS, KEYS_MENU, type ListPath } from './permissions.js';
+import { KEYS_MENU } from './permissions.js';
 
 /** Paddle could not be asked. It never has a `cause`, since the HTTP client's errors hold the key. */
 export class PaddleApiError extends UserError {}
 
 /** The key may not read a list. Paddle says the same of a key of the other environment. */
 export class Forbidden extends PaddleApiError {}
+
+export interface Endpoint {
+  path: string;
+  permission: string;
+  /** The setting that holds the key, if it is not PADDLE_API_KEY. */
+  keyName?: string;
+}
 
 /** What Paddle says of a failure. A proxy's error page has none of it. */
 interface Said {
@@ -24,21 +31,25 @@ export const API_URLS: Record<Environment, string> = {
 const KEY_PREFIXES = { production: 'pdl_live_', sandbox: 'pdl_sdbx_' };
 const MAX_QUOTED_CHARACTERS = 300;
 
-export function checkKeyEnvironment(key: string, environment: Environment): void {
+export function checkKeyEnvironment(
+  key: string,
+  environment: Environment,
+  keyName = 'PADDLE_API_KEY',
+): void {
   const other = environmentOf(key);
   if (other && other !== environment) {
     throw new PaddleApiError(
-      `PADDLE_API_KEY is a ${other} key, but PADDLE_ENVIRONMENT is ${environment}. Set ` +
+      `${keyName} is a ${other} key, but PADDLE_ENVIRONMENT is ${environment}. Set ` +
         `PADDLE_ENVIRONMENT to ${other}, or use a key that starts with ${KEY_PREFIXES[environment]}.`,
     );
   }
 }
 
-export function explain(error: RequestError, path: ListPath, origin: string): PaddleApiError {
+export function explain(error: RequestError, endpoint: Endpoint, origin: string): PaddleApiError {
   const key = String(error.options.headers.authorization).replace(/^Bearer /, '');
   const { code, detail, requestId } = readSaid(String(error.response?.body), key);
   const sentences = [
-    reasonFor(error, code, path, origin),
+    reasonFor(error, code, endpoint, origin),
     isAboutKey(error, code) && environmentHint(key, origin),
     detail && `Paddle says: "${detail}"`,
     requestId && `(request_id ${requestId})`,
@@ -50,21 +61,21 @@ export function explain(error: RequestError, path: ListPath, origin: string): Pa
 function reasonFor(
   error: RequestError,
   code: string | undefined,
-  path: ListPath,
+  { path, permission, keyName = 'PADDLE_API_KEY' }: Endpoint,
   origin: string,
 ): string {
   const status = error.response?.statusCode ?? 0;
-  const answer = `${origin} answered GET /${path} with ${status}${code ? ` (${code})` : ''}.`;
+  const answer = `${origin} answered ${error.options.method} /${path} with ${status}${code ? ` (${code})` : ''}.`;
 
   if (status < 300) {
     return `Cannot reach Paddle's API at ${origin} (${error.code}). Check the network and PADDLE_API_URL.`;
   }
   if (code === 'forbidden') {
-    return `PADDLE_API_KEY lacks the permission ${KEY_PERMISSIONS[path].permission}. Add it in Paddle, under ${KEYS_MENU}.`;
+    return `${keyName} lacks the permission ${permission}. Add it in Paddle, under ${KEYS_MENU}.`;
   }
   if (isAboutKey(error, code)) {
     return (
-      `Paddle does not accept PADDLE_API_KEY (${code}). If it has expired, was revoked or is ` +
+      `Paddle does not accept ${keyName} (${code}). If it has expired, was revoked or is ` +
       `mistyped, create a new one in Paddle, under ${KEYS_MENU}.`
     );
   }

@@ -6,7 +6,7 @@ import { STATUSES } from '#domain/subscription/subscription';
 import { BILLED_STATUSES } from '#domain/transaction/read-transaction';
 import { checkKeyEnvironment, explain, PaddleApiError } from './api-error.js';
 import { type Page, readPage } from './page.js';
-import type { ListPath } from './permissions.js';
+import { KEY_PERMISSIONS, type ListPath } from './permissions.js';
 import { withoutField } from './raw-json.js';
 
 interface PaddleApiOptions {
@@ -111,7 +111,8 @@ export class PaddleApi {
       return readPage(response.body, path);
     } catch (error) {
       signal?.throwIfAborted();
-      throw error instanceof RequestError ? explain(error, path, new URL(url).origin) : error;
+      const endpoint = { path, ...KEY_PERMISSIONS[path] };
+      throw error instanceof RequestError ? explain(error, endpoint, new URL(url).origin) : error;
     }
   }
 

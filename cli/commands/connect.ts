@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { printable } from '#infra/app/run-main';
+import { count } from '#infra/numbers';
+import { ambientVariables } from '#infra/variables';
+import { connect, type Connected } from '#projector';
+import { readSettings } from '../shared/context.js';
+import { type JsonOption, print, report } from '../shared/output.js';
+
+export function addConnect(program: Command): void {
+  program
+    .command('connect')
+    .description("create or update Paddle's destination, with PADDLE_SETUP_KEY")
+    .argument('<url>', 'where Paddle reaches the webhook')
+    .option('--dry-run', 'only show what would change')
+    .option('--json', 'print JSON')
+    .action(async (url: string, options: JsonOption & { dryRun?: boolean }) => {
+      const key = ambientVariables().PADDLE_SETUP_KEY;
+      const result = await connect(readSettings(), { url, key, isDryRun: options.dryRun });
+      report(options, result, ({ secret }) => {
+        // Standard output has the one line alone, so that it can be appended to .env.
+        for (const line of linesOf(result)) console.error(printable(line));
+        if (secret) print(`PADDLE_WEBHOOK_SECRET=${secret}`);
+      });
+    });
+}
+
+function linesOf(result: Connected): string[] {
+  const { dry_run, change, environment, url, destination_id, added_event_types: added } = result;
+  const subject = `${environment} destination ${destination_id ? `${destination_id} ` : ''}for ${url}`;
+  const lines = [
+    {
+      create: `${dry_run ? 'Would create' : 'Created'} the ${subject}.`,
+      update: `${dry_run ? 'Would update' : 'Updated'} the ${subject}.`,
+      none: `The ${subject} is active and has every event type. Nothing was changed.`,
+    }[change],
+    added.length > 0 &&
+      `${dry_run ? 'Would add' : 'Added'} ${count(added.length, 'event type')}: ${added.join(', ')}.`,
+    result.was_off &&
+      `It was off for real events, and ${dry_run ? 'would be' : 'is now'} turned on.`,
+    !result.has_webhook_path &&
+      'The webhook answers at /paddle/webhook, so this URL works only if a proxy sends it there.',
+    !dry_run && 'The URL itself was not tried. Give the service this setting, and start it again:',
+  ];
+  return lines.filter((line) => line !== false);
+}

@@ -1,89 +1,68 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '#infra/database/connection';
-import type { TrueRow } from '#simulator/truth';
-import type { Standing } from './follower.js';
+import { type Decisions, expectedRows, KEYS, type Relation } from './expected.js';
+import type { Follower } from './follower.js';
+import type { Seller } from './seller.js';
 
-type Keyed = ReadonlyMap<string, object>;
+type Row = Record<string, unknown>;
 
-/** How many subscriptions, customers and accounts are not as they should be. */
-export interface Differences {
-  subscriptions: number;
-  customers: number;
-  accounts: number;
-  followed: number;
+/** A row that is wrong, missing or one too many. */
+export interface Difference {
+  relation: Relation;
+  expected?: Row;
+  actual?: Row;
 }
 
-/** Each subscription is bought by an account of its own, whose id is the subscription's. */
+/** Holds every table, view and the followed feed against the simulator's truth. */
 export async function compareWithTruth(
   sql: Sql,
-  truth: readonly TrueRow[],
-  followed: ReadonlyMap<string, Standing>,
-): Promise<Differences> {
-  const stored = async (select: string): Promise<Keyed> => {
-    const rows = await sql.query<{ key: string }>(select);
-    return new Map(rows.map(({ key, ...row }) => [key, row]));
-  };
-  const expected = (rows: readonly TrueRow[], shape: (row: TrueRow) => object): Keyed =>
-    new Map(rows.map((row) => [row.subscription_id, shape(row)]));
-
-  const subscriptions = await stored(`
-    SELECT subscription_id AS key, subscription_id, customer_id, status, is_entitled, plans,
-           held_plans, scheduled_change_action, custom_data,
-           ${['current_period_start', 'current_period_end', 'scheduled_change_at'].map(inMs).join()}
-    FROM paddle.subscriptions`);
-  const customers = await stored(
-    'SELECT customer_id AS key, is_entitled, plans FROM paddle.customer_access',
-  );
-  const accounts = await stored(`
-    SELECT account_id AS key, array_agg(plan ORDER BY plan) AS plans
-    FROM paddle.entitlements GROUP BY account_id`);
-
-  const withPlans = truth.filter((row) => granted(row).length > 0);
-  return {
-    subscriptions: differing(subscriptions, expected(truth, withTimesInMs)),
-    customers: differing(customers, customerAccess(truth)),
-    accounts: differing(
-      accounts,
-      expected(withPlans, (row) => ({ plans: granted(row) })),
-    ),
-    followed: differing(
-      followed,
-      expected(truth, (row) => ({
-        status: row.status,
-        is_entitled: row.is_entitled,
-        plans: granted(row),
-      })),
-    ),
-  };
-}
-
-const inMs = (column: string): string =>
-  `(extract(epoch FROM ${column}) * 1000)::bigint AS ${column}`;
-
-function withTimesInMs(row: TrueRow): object {
-  const entries = Object.entries(row) as [string, unknown][];
-  return Object.fromEntries(
-    entries.map(([column, value]) => [column, value instanceof Date ? value.getTime() : value]),
-  );
-}
-
-function granted({ is_entitled, plans, held_plans }: TrueRow): string[] {
-  return is_entitled ? [...plans, ...held_plans].sort() : [];
-}
-
-function customerAccess(truth: readonly TrueRow[]): Keyed {
-  const access = new Map<string, Omit<Standing, 'status'>>();
-  for (const row of truth) {
-    const { is_entitled = false, plans = [] } = access.get(row.customer_id) ?? {};
-    access.set(row.customer_id, {
-      is_entitled: is_entitled || row.is_entitled,
-      plans: [...new Set([...plans, ...granted(row)])].sort(),
-    });
+  seller: Seller,
+  decisions: Decisions,
+  follower: Follower,
+): Promise<Difference[]> {
+  const differences: Difference[][] = [];
+  const truth = Object.entries(expectedRows(seller, decisions)) as [Relation, Row[]][];
+  for (const [relation, expected] of truth) {
+    const columns = expected[0] ? Object.keys(expected[0]).join() : '*';
+    const actual =
+      relation === 'changes'
+        ? [...follower.known.values()].map((access): Row => ({ ...access }))
+        : await sql.query<Row>(`SELECT ${columns} FROM paddle.${relation}`);
+    differences.push(differing(relation, expected, actual));
   }
-  return access;
+  return differences.flat();
 }
 
-function differing(actual: Keyed, expected: Keyed): number {
-  const keys = new Set([...actual.keys(), ...expected.keys()]);
-  return [...keys].filter((key) => !isDeepStrictEqual(actual.get(key), expected.get(key))).length;
+/** The events that name an erased customer and are still whole. */
+export async function unredacted(sql: Sql, { erased }: Decisions): Promise<string[]> {
+  const rows = await sql.query<{ event_id: string }>(
+    `SELECT event_id FROM paddle.events e
+     WHERE substring(paddle.text_of(body) FROM '"(ctm_\\w+)"') = ANY ($1)
+       AND NOT EXISTS (SELECT FROM paddle.redactions r WHERE r.event_id = e.event_id)`,
+    [[...erased]],
+  );
+  return rows.map((row) => row.event_id);
+}
+
+function differing(relation: Relation, expected: Row[], actual: Row[]): Difference[] {
+  const keyOf = (row: Row): string => JSON.stringify(KEYS[relation].map((column) => row[column]));
+  const awaited = new Map(expected.map((row) => [keyOf(row), row]));
+  const wrong = actual.flatMap((row): Difference[] => {
+    const truth = awaited.get(keyOf(row));
+    awaited.delete(keyOf(row));
+    const isTrue = isDeepStrictEqual(withDates(row), truth);
+    return isTrue ? [] : [{ relation, expected: truth, actual: row }];
+  });
+  return [...wrong, ...[...awaited.values()].map((row) => ({ relation, expected: row }))];
+}
+
+/** The database gives times as text, to the microsecond. The truth has milliseconds. */
+function withDates(row: Row): Row {
+  const isTime = (column: string): boolean => /_(at|start|end)$/.test(column);
+  return Object.fromEntries(
+    Object.entries(row).map(([column, value]) => [
+      column,
+      isTime(column) && typeof value === 'string' ? new Date(value) : value,
+    ]),
+  );
 }

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { CATALOG, FULL_CATALOG, PRICES } from '#simulator/prices';
+import { catalogFile } from '#simulator/offer';
 import type { Random } from '#simulator/random';
 import type { AppProcess } from './app-process.js';
+import { OFFERS } from './offers.js';
 import type { Stage } from './stage.js';
 
 export interface Occasion {
@@ -14,6 +15,15 @@ export interface Occasion {
 type Fault = (stage: Stage, occasion: Occasion) => Promise<unknown>;
 
 const REPLY_PATIENCE_MS = 30_000;
+/** One fewer than there are, so that each is in its turn the one that stays. */
+const OFFERS_PER_CHANGE = OFFERS.length - 1;
+
+/** Customers whose events have just come, so that more of them are on their way. */
+const BUSY_CUSTOMERS = `
+  SELECT DISTINCT customer_id FROM (
+    SELECT paddle.text_of(body)::json #>> '{data,customer_id}' AS customer_id
+    FROM paddle.events ORDER BY received_at DESC LIMIT 20
+  ) newest WHERE customer_id IS NOT NULL LIMIT 5`;
 
 const oneOf = (apps: AppProcess[], random: Random): AppProcess =>
   apps[Math.floor(random() * apps.length)]!;
@@ -83,13 +93,19 @@ export const FAULTS = {
   },
 
   'change-catalog': async (stage, { random }) => {
-    const [projector, { priceId }] = [oneOf(stage.projectors, random), PRICES.new];
-    stage.catalog = stage.catalog === CATALOG ? FULL_CATALOG : CATALOG;
-    const plan = stage.catalog[priceId];
-    await stage.admin(projector, plan ? 'PUT' : 'DELETE', `catalog/${priceId}`, {
-      plan,
-      force: true,
-    });
+    for (let step = 0; step < OFFERS_PER_CHANGE; step++) {
+      stage.offer = OFFERS[(OFFERS.indexOf(stage.offer) + 1) % OFFERS.length]!;
+      const projector = oneOf(stage.projectors, random);
+      await stage.admin(projector, 'PUT', 'catalog?force=true', catalogFile(stage.offer));
+    }
+  },
+
+  erase: async (stage, { random }) => {
+    const customers = await stage.database.query<{ customer_id: string }>(BUSY_CUSTOMERS);
+    for (const { customer_id } of customers) {
+      stage.erased.add(customer_id);
+      await stage.admin(oneOf(stage.projectors, random), 'POST', 'erasures', { customer_id });
+    }
   },
 } satisfies Record<string, Fault>;
 

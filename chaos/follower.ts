@@ -1,23 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '#infra/database/connection';
+import type { TrueAccess } from '#simulator/truth';
+import type { Account } from './seller.js';
 
-export interface Standing {
-  status: string;
-  is_entitled: boolean;
-  plans: string[];
-}
+/** What one subscription or purchase gives, and to whom. */
+export type Access = Omit<TrueAccess, 'ledger_token'> & Account;
 
-interface Change extends Standing {
+interface Change extends Access {
   position: number;
-  subscription_id: string;
-  previous: Standing | null;
+  previous: Access | null;
 }
 
 const PAGE = 2000;
 
 /** A site that knows only what the change feed told it, and never looks back. */
 export class Follower {
-  readonly standings = new Map<string, Standing>();
+  readonly known = new Map<string, Access>();
   changes = 0;
   /** Changes whose `previous` was not what it knew: one was skipped, repeated or out of order. */
   breaks = 0;
@@ -28,21 +26,33 @@ export class Follower {
   /** Reads one page, and tells whether there may be more. */
   async read(): Promise<boolean> {
     const page = await this.sql.query<Change>(
-      `SELECT position, subscription_id, status, is_entitled, plans, previous
-       FROM paddle.changes WHERE position > $1 ORDER BY position LIMIT ${PAGE}`,
+      `SELECT * FROM paddle.changes WHERE position > $1 ORDER BY position LIMIT ${PAGE}`,
       [this.position],
     );
-    for (const { position, subscription_id, previous, ...standing } of page) {
-      const known = this.standings.get(subscription_id) ?? null;
-      if (!isDeepStrictEqual(known, previous && standingOf(previous))) this.breaks++;
-      this.standings.set(subscription_id, standing);
-      this.position = position;
+    for (const change of page) {
+      const key = change.subscription_id ?? `${change.transaction_id} ${change.price_id}`;
+      const previous = change.previous && accessIn(change.previous);
+      if (!isDeepStrictEqual(this.known.get(key) ?? null, previous)) this.breaks++;
+      this.known.set(key, accessIn(change));
+      this.position = change.position;
     }
     this.changes += page.length;
     return page.length === PAGE;
   }
 }
 
-function standingOf({ status, is_entitled, plans }: Standing): Standing {
-  return { status, is_entitled, plans };
+/** `previous` leaves out the ids that do not apply. */
+function accessIn(row: Access): Access {
+  const { customer_id, account_id, resource, status, is_entitled, quantities } = row;
+  return {
+    subscription_id: row.subscription_id ?? null,
+    transaction_id: row.transaction_id ?? null,
+    price_id: row.price_id ?? null,
+    customer_id,
+    account_id,
+    resource,
+    status,
+    is_entitled,
+    quantities,
+  };
 }

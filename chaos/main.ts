@@ -15,7 +15,7 @@ function wholeNumber(text: string): number {
 
 const program = new Command('npm run chaos --')
   .description('Injects faults into the built product, on a throw-away PostgreSQL.')
-  .option('--events <count>', 'how many events Paddle sends', wholeNumber, 200_000)
+  .option('--events <count>', 'about how many events Paddle sends', wholeNumber, 200_000)
   .option('--faults <count>', 'how many faults strike meanwhile', wholeNumber, 100)
   .option('--seed <number>', 'decides the events, and the order of the faults', wholeNumber, 1)
   .addOption(

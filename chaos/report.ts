@@ -1,10 +1,12 @@
 import { availableParallelism, cpus } from 'node:os';
 import { printTable } from '../bench/report/tables.js';
+import { KEYS } from './expected.js';
 import type { Findings } from './run.js';
 
 const PADDLE_WAITS_MS = 5000;
 /** A failed connection, an acknowledgement, and "send it again". */
 const EXPECTED_STATUSES = [0, 200, 503];
+const DIFFERENCES_SHOWN = 5;
 
 /** Prints the run as Markdown, and tells whether every check held. */
 export function report(findings: Findings, seed: number, postgresVersion: string): boolean {
@@ -21,7 +23,8 @@ export function report(findings: Findings, seed: number, postgresVersion: string
     ['Figure', 'Value'],
     [
       ['Events', events],
-      ['Subscriptions', findings.subscriptions],
+      ...Object.entries(findings.rows).map(([table, count]) => [`Rows in \`${table}\``, count]),
+      ['Customers erased', findings.erased],
       ['Faults', faults.length],
       ...statuses.map(([status, count]) => [
         status ? `Attempts answered ${status}` : 'Attempts whose connection failed',
@@ -47,16 +50,22 @@ export function report(findings: Findings, seed: number, postgresVersion: string
     ['Slowest attempt in ms, under 5,000', slowestMs, slowestMs < PADDLE_WAITS_MS],
     ['Rows in the log, one per event', findings.logged, findings.logged === events],
     none('Events pending or failed', findings.unprojected),
-    none('Subscriptions unlike the truth', differences.subscriptions),
-    none('Customers whose access is unlike the truth', differences.customers),
-    none('Accounts whose entitlements are unlike the truth', differences.accounts),
-    none('Subscriptions that the change feed left unlike the truth', differences.followed),
+    ...Object.keys(KEYS).map((name) =>
+      none(
+        `Rows of \`${name}\` unlike the truth`,
+        differences.filter(({ relation }) => relation === name).length,
+      ),
+    ),
+    none('Events of erased customers left whole', findings.unredacted),
     none('Changes that did not follow from the one before', follower.breaks),
   ];
   printTable(
     ['Check', 'Found', 'Result'],
     checks.map(([name, found, holds]) => [name, found, holds ? 'holds' : '**fails**']),
   );
+  for (const difference of differences.slice(0, DIFFERENCES_SHOWN)) {
+    console.log(JSON.stringify(difference));
+  }
   return checks.every(([, , holds]) => holds);
 }
 

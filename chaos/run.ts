@@ -1,13 +1,12 @@
-import type { Sql } from '#infra/database/connection';
 import { createLog } from '#infra/log';
 import { Loop } from '#infra/loop';
-import { Simulation } from '#simulator/simulation';
 import { countRows, drained } from '../bench/lab/ledger.js';
 import { progress } from '../bench/report/tables.js';
-import { compareWithTruth, type Differences } from './compare.js';
+import { compareWithTruth, type Difference, unredacted } from './compare.js';
 import { type FaultName, FAULTS } from './faults.js';
 import { Follower } from './follower.js';
 import { schedule } from './schedule.js';
+import { simulateSeller } from './seller.js';
 import type { Stage } from './stage.js';
 import { Traffic } from './traffic.js';
 
@@ -20,24 +19,31 @@ export interface RunOptions {
 
 export interface Findings {
   events: number;
-  subscriptions: number;
+  /** How many rows each table has. */
+  rows: Record<'subscriptions' | 'transactions' | 'purchases' | 'customers', number>;
+  erased: number;
   faults: FaultName[];
   traffic: Traffic;
   follower: Follower;
   logged: number;
   unprojected: number;
-  differences: Differences;
+  unredacted: number;
+  differences: Difference[];
 }
 
 const PERIODS = 8;
+/** On average, with its customer, payments and refunds, and the shopper beside it. */
+const EVENTS_PER_SUBSCRIPTION = 54;
 const FOLLOW_MS = 50;
 
 /** Each fault strikes early in a share of the traffic, so none meets an idle service. */
 export async function run(stage: Stage, options: RunOptions): Promise<Findings> {
   const { database } = stage;
-  const subscriptions = Math.ceil(options.events / PERIODS);
-  const events = subscriptions * PERIODS;
-  const simulation = await simulate(database, subscriptions, options.seed);
+  const subscriptions = Math.ceil(options.events / EVENTS_PER_SUBSCRIPTION);
+  const { seed } = options;
+  const seller = await simulateSeller(database, { subscriptions, seed, periods: PERIODS });
+  const { simulation } = seller;
+  const events = countOf(simulation.events());
   const traffic = new Traffic(stage, simulation);
   const follower = new Follower(database);
   const following = new Loop(
@@ -46,7 +52,7 @@ export async function run(stage: Stage, options: RunOptions): Promise<Findings> 
     () => follower.read(),
     createLog('cli', 'silent'),
   );
-  const faults = schedule(options.only, options.faults, options.seed);
+  const faults = schedule(options.only, options.faults, seed);
   const share = Math.floor(events / faults.length);
 
   following.start();
@@ -65,10 +71,15 @@ export async function run(stage: Stage, options: RunOptions): Promise<Findings> 
   }
   while (await follower.read());
 
-  const truth = [...simulation.truth(stage.catalog)];
   return {
     events,
-    subscriptions,
+    rows: {
+      subscriptions: await countRows(database, 'paddle.subscriptions'),
+      transactions: await countRows(database, 'paddle.transactions'),
+      purchases: await countRows(database, 'paddle.purchases'),
+      customers: await countRows(database, 'paddle.customers'),
+    },
+    erased: stage.erased.size,
     faults: faults.map(({ name }) => name),
     traffic,
     follower,
@@ -77,21 +88,13 @@ export async function run(stage: Stage, options: RunOptions): Promise<Findings> 
       database,
       "paddle.event_states WHERE state IN ('pending', 'failed')",
     ),
-    differences: await compareWithTruth(database, truth, follower.standings),
+    unredacted: (await unredacted(database, stage)).length,
+    differences: await compareWithTruth(database, seller, stage, follower),
   };
 }
 
-/** A seller whose every subscription was bought with a checkout token. */
-async function simulate(sql: Sql, subscriptions: number, seed: number): Promise<Simulation> {
-  const simulation: Simulation = new Simulation({
-    subscriptions,
-    seed,
-    periods: PERIODS,
-    tokenFor: (number) => issued[number]?.token,
-  });
-  const issued = await sql.query<{ token: string }>(
-    'SELECT paddle.checkout_token(id) AS token FROM unnest($1::text[]) AS id',
-    [Array.from({ length: subscriptions }, (_, number) => simulation.subscriptionId(number))],
-  );
-  return simulation;
+function countOf(events: Iterator<unknown>): number {
+  let count = 0;
+  while (!events.next().done) count++;
+  return count;
 }

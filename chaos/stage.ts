@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import got from 'got';
 import { Database } from '#infra/database/database';
 import { Cluster } from '#local-postgres/cluster';
-import { CATALOG, type Catalog } from '#simulator/prices';
+import type { Offer } from '#simulator/offer';
 import { openWithCatalog } from '../bench/lab/ledger.js';
 import { ADMIN_TOKEN, variablesFor } from '../bench/lab/processes.js';
 import { AppProcess } from './app-process.js';
+import { OFFERS } from './offers.js';
 import { FaultyProxy } from './proxy.js';
 
 /** Two webhook apps and two projectors, which reach a throw-away PostgreSQL through the proxy. */
@@ -20,7 +21,9 @@ export class Stage {
   webhooks: AppProcess[] = [];
   projectors: AppProcess[] = [];
   /** As the seller last set it. */
-  catalog: Catalog = CATALOG;
+  offer: Offer = OFFERS[0]!;
+  /** The customers whom the seller has erased. */
+  readonly erased = new Set<string>();
 
   get apps(): AppProcess[] {
     return [...this.webhooks, ...this.projectors];
@@ -29,7 +32,7 @@ export class Stage {
   async open(webhookNodeOptions: string[]): Promise<void> {
     await this.cluster.start();
     this.database = new Database(`${this.cluster.url}?application_name=chaos`);
-    await openWithCatalog(this.database, this.catalog);
+    await openWithCatalog(this.database, this.offer.catalog);
     this.proxy = await FaultyProxy.before(this.cluster.url);
 
     const variables = { ...variablesFor(this.database), DATABASE_URL: this.proxy.url };
@@ -41,12 +44,7 @@ export class Stage {
   }
 
   /** Calls the admin API. Like an admin, it tries again after a 503. */
-  async admin(
-    app: AppProcess,
-    method: 'PUT' | 'POST' | 'DELETE',
-    path: string,
-    json = {},
-  ): Promise<void> {
+  async admin(app: AppProcess, method: 'PUT' | 'POST', path: string, json = {}): Promise<void> {
     await got(`${app.url}/api/v1/${path}`, {
       method,
       json,

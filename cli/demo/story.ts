@@ -3,15 +3,27 @@ import type { RunningApp } from '#infra/app/start-app';
 import { Database } from '#infra/database/database';
 import { count } from '#infra/numbers';
 import { Settings } from '#infra/settings';
-import { type Caller, ListAttention, MapPrice, Operations, Reconcile } from '#projector';
+import { ApplyCatalog, type Caller, ListAttention, Operations, Reconcile } from '#projector';
 import { serveApi, type SimulatedApi } from '#simulator/api';
 import { deliver } from '#simulator/deliver';
-import { CATALOG } from '#simulator/prices';
+import { catalogFile, TIERED_OFFER } from '#simulator/offer';
 import { Simulation } from '#simulator/simulation';
 import { print } from '../shared/output.js';
 
 const SUBSCRIPTIONS = 200;
 const CALLER: Caller = { actor: 'cli' };
+
+interface Deal {
+  name: string;
+  account_id: string;
+  features: object;
+}
+
+const LIFETIME_DEAL = `
+  SELECT name, account_id, paddle.features(account_id) AS features
+  FROM paddle.purchases JOIN paddle.customers USING (customer_id)
+  WHERE plan = 'lifetime' AND NOT is_refunded AND name IS NOT NULL
+  ORDER BY purchased_at DESC LIMIT 1`;
 
 /** Three months of a small directory site, with a webhook that loses some of its events. */
 export class Story {
@@ -23,19 +35,17 @@ export class Story {
     const settings = projector.app.get(Settings);
     const database = projector.app.get(Database);
 
-    for (const [paddle_id, plan] of Object.entries(CATALOG)) {
-      await operations.run(new MapPrice({ paddle_id, plan }, CALLER));
-    }
-    const tokens = await database.query<{ token: string }>(
-      "SELECT paddle.checkout_token('account-' || n) AS token FROM generate_series(1, $1) n",
-      [SUBSCRIPTIONS],
-    );
-    const simulation = new Simulation({
+    await operations.run(new ApplyCatalog(catalogFile(TIERED_OFFER), {}, CALLER));
+    const simulation: Simulation = new Simulation({
       subscriptions: SUBSCRIPTIONS,
       periods: 3,
       mix: 'everything',
       tokenFor: (number) => tokens[number]?.token,
     });
+    const tokens = await database.query<{ token: string }>(
+      "SELECT paddle.checkout_token('account-' || n) AS token FROM generate_series(1, $1) n",
+      [simulation.buyerCount],
+    );
 
     const { acknowledged, dropped } = await deliver(simulation.events(), {
       urls: [`${webhook.url}/paddle/webhook`],
@@ -61,9 +71,8 @@ export class Story {
     Object.assign(settings, { PADDLE_API_URL: this.api.url, PADDLE_API_KEY: this.api.key });
     const { events_missed, shifts } = await operations.run(new Reconcile({}, CALLER));
     print(
-      `2. "reconcile" asked Paddle's API, and found the ${events_missed} that were about a ` +
-        'subscription or a refund.',
-      `   That corrected the access of ${count(shifts.length, 'subscription')}.`,
+      `2. "reconcile" asked Paddle's API, and found the ${events_missed} that it had to know of.`,
+      `   That corrected the access of ${count(shifts.length, 'buyer')}.`,
     );
 
     const { data } = await operations.run(new ListAttention({ kind: 'unmapped_price' }));
@@ -73,7 +82,11 @@ export class Story {
         `   keep the plan they had. The price waits in the console, under "Needs attention".`,
       );
     }
+    const [deal] = await database.query<Deal>(LIFETIME_DEAL);
     print(
+      `4. ${deal!.name} bought the lifetime deal, which includes premium and so listing.`,
+      `   That gives ${deal!.account_id} the features ${JSON.stringify(deal!.features)} for good.`,
+      '   The catalog ignores set-up fees and credit packs, so they need no attention.',
       '',
       `Console:      ${projector.url}`,
       `Admin token:  ${settings.ADMIN_TOKEN}`,

@@ -1,3 +1,5 @@
+import { sourceKeyOf } from '#domain/access/source';
+
 /** What the site reads from `entitlements` and `customer_access`, as numbers by key, and from each source. */
 export async function readSite({ sql }) {
   const answers = {};
@@ -9,15 +11,18 @@ export async function readSite({ sql }) {
   )) {
     for (const plan of ['', ...plans]) answers[`customer ${customer_id} ${plan}`] = 1;
   }
-  const rows = await sql('TABLE paddle.subscriptions');
-  return { answers, sources: new Map(rows.map((row) => [row.subscription_id, row])) };
+  const rows = [
+    ...(await sql('TABLE paddle.subscriptions')),
+    ...(await sql("SELECT *, quantities <> '{}' AS is_entitled FROM paddle.purchases")),
+  ];
+  return { answers, sources: new Map(rows.map((row) => [sourceKeyOf(row), row])) };
 }
 
 /** The answers that follow if exactly these diffs happen. */
 export function answersAfter({ sources }, diffs) {
   const changed = new Map(structuredClone([...sources]));
-  for (const { subscription_id, account_id, resource, access, quantities } of diffs) {
-    const source = Object.assign(changed.get(subscription_id), { account_id, resource });
+  for (const { account_id, resource, access, quantities, ...ids } of diffs) {
+    const source = Object.assign(changed.get(sourceKeyOf(ids)), { account_id, resource });
     if (access !== 'same') source.is_entitled = access === 'gained';
     for (const { plan, to } of quantities) {
       if (to === null) delete source.quantities[plan];

@@ -9,6 +9,7 @@ import { History, type SimulationOptions } from './history/history.js';
 import { IDS_PER_TURN, positions } from './history/ids.js';
 import { lastMoment } from './history/moment.js';
 import { type Sale, salesAt, salesReaching } from './history/sale.js';
+import type { Offer } from './offer.js';
 import { type Entity, type Envelope, subscription } from './payloads.js';
 import { CATALOG, type Catalog } from './prices.js';
 import * as truth from './truth.js';
@@ -77,9 +78,9 @@ export class Simulation implements Account {
   }
 
   /** What `paddle.subscriptions` must hold under this catalog. Every truth is in the order of ids. */
-  *truth(catalog: Catalog = CATALOG): Generator<truth.TrueRow> {
+  *truth(catalog: Catalog = CATALOG, ignored?: readonly string[]): Generator<truth.TrueRow> {
     for (const number of positions(this.subscriptionCount)) {
-      yield truth.trueRow(lastMoment(this.history, number), catalog);
+      yield truth.trueRow(lastMoment(this.history, number), { catalog, ignored });
     }
   }
 
@@ -93,6 +94,16 @@ export class Simulation implements Account {
 
   *customerTruth(): Generator<truth.TrueCustomer> {
     for (const customer of this.buyers()) yield truth.trueCustomer(customer);
+  }
+
+  /** What each subscription, and then each purchase, must give under this offer. */
+  *accessTruth(offer: Offer): Generator<truth.TrueAccess> {
+    for (const number of positions(this.subscriptionCount)) {
+      yield truth.subscriptionAccess(lastMoment(this.history, number), offer);
+    }
+    for (const purchase of this.purchaseTruth(offer.catalog)) {
+      yield truth.purchaseAccess(purchase, offer);
+    }
   }
 
   subscriptionId(number: number): string {

@@ -1,7 +1,7 @@
 import type { Item, Step } from '../history/lifecycle.js';
 import type { Catalog } from '../prices.js';
 
-type Items = Pick<Step, 'items'>;
+export type Items = Pick<Step, 'items'>;
 
 export function plansOf({ items }: Items, catalog: Catalog): string[] {
   return [...new Set(items.flatMap((item) => planOf(item, catalog) ?? []))].sort();
@@ -30,6 +30,13 @@ export function heldPlans(life: readonly Items[], catalog: Catalog): string[] {
   }
 
   return plansOf({ items: life.flatMap((step) => step.items) }, catalog).filter(isHeld);
+}
+
+/** How many of a plan's items there were when there last were any. */
+export function lastQuantity(plan: string, life: readonly Items[], catalog: Catalog): number {
+  const { items } = life.findLast((step) => plansOf(step, catalog).includes(plan))!;
+  const own = items.filter((item) => planOf(item, catalog) === plan);
+  return own.reduce((sum, item) => sum + item.quantity, 0);
 }
 
 function planOf(item: Item, catalog: Catalog): string | undefined {

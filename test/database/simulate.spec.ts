@@ -82,6 +82,12 @@ it('takes a subscription through its life, and refuses what Paddle would', async
   const trial = await ledger.subscription(id);
 
   expect(status).toBe('trialing');
+  expect(
+    await ledger.sql(
+      'SELECT event_type FROM paddle.events WHERE entity_id = $1 ORDER BY event_id',
+      [id],
+    ),
+  ).toEqual([{ event_type: 'subscription.created' }, { event_type: 'subscription.trialing' }]);
   expect(await refusal('pause')).toMatch('it is trialing');
   expect(await refusal('refund')).toMatch('nothing was charged');
   expect(await take('renew')).toEqual(['active', true]);

@@ -1,10 +1,11 @@
 import type { Instant } from '#domain/instant';
+import { SIMULATED_ID_PREFIX } from '#domain/log/sift';
 import type { Connection } from '#infra/database/connection';
 import { customer, type Envelope, envelope, subscription, transaction } from '#simulator/payloads';
 import { readPlanName } from '../catalog/read-catalog-document.js';
 import { holdCatalog } from '../catalog/stored-catalog.js';
 import { choosePrice } from './choose-price.js';
-import { simulatedEventId, simulatedId } from './ids.js';
+import { simulatedId } from './ids.js';
 import type { SimulateInput } from './simulate-input.js';
 import { eventsOf, periodFrom, type Step, timeAfter } from './step.js';
 
@@ -50,7 +51,7 @@ export async function checkOut(tx: Connection, input: SimulateInput): Promise<St
 /** An account is one customer. Its event has one id too, so the log keeps only the first. */
 function customerCreated(id: string, at: Instant): Envelope {
   return envelope({
-    eventId: simulatedEventId(id),
+    eventId: simulatedId(SIMULATED_ID_PREFIX, id),
     eventType: 'customer.created',
     occurredAt: at,
     data: customer({ id, updatedAt: at }),

@@ -10,9 +10,13 @@ export function simulatedId(prefix: string, seed: string = randomUUID()): string
   return `${prefix}${MARK}${digest.slice(0, 23)}`;
 }
 
-/** It begins as those of Paddle's simulator do, so production and reconciliation ignore it too. */
-export function simulatedEventId(seed?: string): string {
-  return simulatedId(SIMULATED_ID_PREFIX, seed);
+/**
+ * It begins as those of Paddle's simulator do, so production and reconciliation ignore it too.
+ * Ids rise as they are made, which orders the events of one step.
+ */
+export function simulatedEventId(): string {
+  const tick = process.hrtime.bigint().toString(16).padStart(16, '0');
+  return `${SIMULATED_ID_PREFIX}${MARK}${tick}${randomUUID().slice(0, 7)}`;
 }
 
 export function isOwnEvent(eventId: string): boolean {

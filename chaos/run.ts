@@ -33,7 +33,7 @@ export interface Findings {
 
 const PERIODS = 8;
 /** On average, with its customer, payments and refunds, and the shopper beside it. */
-const EVENTS_PER_SUBSCRIPTION = 54;
+const EVENTS_PER_SUBSCRIPTION = 70;
 const FOLLOW_MS = 50;
 
 /** Each fault strikes early in a share of the traffic, so none meets an idle service. */

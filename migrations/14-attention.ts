@@ -39,7 +39,7 @@ SELECT kind, subject, since, detail,
             WHEN NOT EXISTS (SELECT FROM paddle.transactions WHERE transaction_id = entity_id COLLATE "default")
             THEN entity_id END,
        revision, params
-FROM paddle.flags`,
+FROM paddle.flags WHERE kind <> 'awaited_token'`,
 
   /* sql */ `
 SELECT kind, a.adjustment_id, a.first_occurred_at,

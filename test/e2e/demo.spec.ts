@@ -17,10 +17,23 @@ describe('demo', () => {
     expect(stdout).toMatch(/found the [1-9]\d* that/);
     expect(stdout).toMatch(/corrected the access of [1-9]/);
     const [, url, token] = /Console: +(\S+)\nAdmin token: +(\S+)/.exec(stdout);
-    const response = await fetch(`${url}/api/v1/attention?kind=unmapped_price`, {
-      headers: { authorization: `Bearer ${token}` },
-    });
-    expect((await response.json()).data).toMatchObject([{ subject: 'pri_spotlight' }]);
+    const list = async (path) => {
+      const headers = { authorization: `Bearer ${token}` };
+      return (await (await fetch(`${url}/api/v1/${path}`, { headers })).json()).data;
+    };
+    const items = await list('attention?limit=200');
+    const ofKind = (wanted) => items.filter(({ kind }) => kind === wanted);
+    expect(ofKind('unmapped_price')).toMatchObject([{ subject: 'pri_spotlight' }]);
+    expect(ofKind('refund')).not.toEqual([]);
+    expect(ofKind('chargeback')).not.toEqual([]);
+    expect(ofKind('unlinked')).toEqual([]);
+    expect(items.length).toBeLessThan(25);
+
+    expect(stdout).toMatch(/4\. \S+ \S+ bought the lifetime deal/);
+    expect(stdout).toMatch(/account-\d+ the features \{"photos":20,"analytics":true\}/);
+    expect(await list('purchases?limit=200')).toContainEqual(
+      expect.objectContaining({ price_id: 'pri_credits', plan: null }),
+    );
 
     expect(await stop()).toMatchObject({ code: 0, stderr: '' });
     expect(readdirSync(TMPDIR)).toEqual([]);

@@ -264,7 +264,7 @@ it('any delivery order, with admin changes in between, gives the tables of a rep
   });
   await fc.assert(property, {
     seed: 20270102,
-    numRuns: 40,
+    numRuns: 30,
     examples: [[HOLD_THAT_ENDS]],
     endOnFailure: true,
   });

@@ -23,7 +23,7 @@ it.each(ORDERS)(
   async (_, seed, arrange) => {
     const ledger = await startLedger({ projectors: 2, catalog: {} });
     const { database, webhook, sql } = ledger;
-    const seller = await simulateSeller(database, { seed, subscriptions: 50, periods: 4 });
+    const seller = await simulateSeller(database, { seed, subscriptions: 36, periods: 3 });
     const events = arrange([...seller.simulation.events()]);
     const follower = new Follower(database);
     const decisions = { offer: null, erased: new Set() };

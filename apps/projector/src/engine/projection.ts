@@ -37,7 +37,7 @@ export interface Projection<
   /** For a source of access: what it stands to lose by a catalog change. */
   stakes?(folded: Folded): Stake[];
   /**
-   * The other entities that must be refolded, now that the rows of these have changed.
+   * The other entities that must be refolded, now that these have new rows or events.
    * Batches take turns at this until they commit, so it sees every earlier batch.
    */
   touches?(tx: Sql, entityIds: readonly string[]): Promise<string[]>;

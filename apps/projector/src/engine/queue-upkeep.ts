@@ -42,7 +42,6 @@ export async function queueLateTokens(sql: Sql): Promise<void> {
   await sql.query(`
     INSERT INTO paddle.queue (is_background, entity_id)
     SELECT true, entity_id FROM paddle.flags f
-    WHERE kind = 'invalid_token'
-      AND EXISTS (SELECT FROM paddle.tokens t WHERE t.token = ANY (f.tokens))
+    WHERE EXISTS (SELECT FROM paddle.tokens t WHERE t.token = ANY (f.tokens))
       AND NOT EXISTS (SELECT FROM paddle.queue q WHERE q.entity_id = f.entity_id)`);
 }

@@ -16,7 +16,7 @@ export interface Refolded {
   /** Those of them that had pending events. */
   withNews: string[];
   transitions: Transition[];
-  /** The entities whose rows changed, each with its kind. */
+  /** The entities with new rows or new events, each with its kind. Another's fold may read either. */
   changed: Pick<History, 'entity_id' | 'projection'>[];
 }
 
@@ -71,12 +71,16 @@ async function store(
   return {
     events: outcomes.length,
     differing: [...new Set([...misstated, ...differing].map(({ entity_id }) => entity_id))],
-    withNews: differing
-      .filter(({ events }) => events.some((event) => !event.stored))
-      .map(({ entity_id }) => entity_id),
+    withNews: differing.filter(hasNews).map(({ entity_id }) => entity_id),
     transitions,
-    changed: differing.map(({ entity_id, projection }) => ({ entity_id, projection })),
+    changed: [...new Set([...differing, ...entities.filter(hasNews)])].map(
+      ({ entity_id, projection }) => ({ entity_id, projection }),
+    ),
   };
+}
+
+function hasNews({ events }: History): boolean {
+  return events.some((event) => !event.stored);
 }
 
 export function* inPartsByBytes(histories: readonly History[]): Generator<History[]> {

@@ -13,7 +13,8 @@ export interface Outcome {
 
 /** Something that a fold wants an admin to see. A row of `paddle.flags`. */
 export interface Flag {
-  kind: 'failed_event' | 'link_conflict' | 'invalid_token';
+  /** An `awaited_token` is an `invalid_token` that takes no access, so nobody is shown it. */
+  kind: 'failed_event' | 'link_conflict' | 'invalid_token' | 'awaited_token';
   subject: string;
   entity_id: string;
   since: Instant;

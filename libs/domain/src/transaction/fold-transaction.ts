@@ -7,6 +7,7 @@ import { withIncluded } from '../catalog/plans.js';
 import {
   appliedOutcome,
   failureFlags,
+  type Flag,
   type Fold,
   type Outcome,
   plainOutcome,
@@ -42,9 +43,10 @@ export function foldTransaction(
   context: TransactionContext,
 ): Fold<Payment> {
   const ordered = inReplayOrder(events);
-  const outcomes = ordered.map((event) => outcomeOf(event, records.catalog));
   const billed = ordered.filter(({ facts }) => facts.billing && !facts.problem);
   const latest = billed.toSorted((a, b) => progressOf(a) - progressOf(b)).at(-1);
+  const bought = latest?.facts.billing?.lines ?? [];
+  const outcomes = ordered.map((event) => outcomeOf(event, bought, records.catalog));
   if (!latest) return { state: null, outcomes, flags: failureFlags(outcomes) };
 
   const { entity_id: transaction_id, facts } = latest;
@@ -75,23 +77,33 @@ export function foldTransaction(
   };
 
   const purchases = paid[0] ? purchasesOf(transaction, lines, returns, records.catalog) : [];
-  // Whose a payment is matters only if it could give access.
+  // Whose a payment is needs an admin only if it could give access.
   const mayGrant = purchases.some(({ is_ignored, is_refunded }) => !is_ignored && !is_refunded);
   return {
     state: { transaction, purchases, boundBy },
     outcomes,
-    flags: [...failureFlags(outcomes), ...(mayGrant ? flags : [])],
+    flags: [...failureFlags(outcomes), ...(mayGrant ? flags : silenced(flags))],
   };
 }
 
-function outcomeOf(event: TransactionEvent, catalog: Catalog): Outcome {
+/** A paid event waits only for what was bought in the end, since no other price's mapping replays it. */
+function outcomeOf(
+  event: TransactionEvent,
+  bought: readonly OneTimeLine[],
+  catalog: Catalog,
+): Outcome {
   const { problem, billing } = event.facts;
   if (problem) return plainOutcome(event);
   if (!billing) return { event, state: 'ignored', reason: 'Nothing is derived from a draft.' };
   const unmapped = progressOf(event)
-    ? billing.lines.filter((line) => isUnmapped(placementOf(line, catalog)))
+    ? bought.filter((line) => isUnmapped(placementOf(line, catalog)))
     : [];
   return appliedOutcome(event, [...new Set(unmapped.map((line) => line.price_id))]);
+}
+
+/** A token that is issued late must still bind the payment, or the site never counts a credit pack. */
+function silenced(flags: readonly Flag[]): Flag[] {
+  return flags.flatMap((flag) => (flag.tokens ? { ...flag, kind: 'awaited_token' } : []));
 }
 
 /** Paddle copies a token to every later transaction, so a known subscription's word comes before it. */

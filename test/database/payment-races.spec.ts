@@ -1,0 +1,93 @@
+import { expect, it } from '@jest/globals';
+import { queueLateTokens } from '#projector/engine/queue-upkeep';
+import { refoldBatch } from '#projector/engine/refold-batch';
+import { isEntitled, paidWith, tokenFor } from '../support/accounts.js';
+import { ignore, map } from '../support/catalog.js';
+import { eventually } from '../support/eventually.js';
+import { adjusted, oneTime, payment } from '../support/events.js';
+import { openLedger } from '../support/open-ledger.js';
+
+const LIFE = [oneTime('pri_life')];
+const catalog = { pri_p: 'pro', pri_life: 'life' };
+
+/** Refolds two entities so that each has read before the other commits. `first` commits first. */
+async function storeAtOnce({ engine, sql }, first, second) {
+  let other;
+  const beforeCommit = async () => {
+    other = refoldBatch(engine, () => [second]);
+    await eventually(async () =>
+      expect(
+        await sql(
+          "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'",
+        ),
+      ).toHaveLength(1),
+    );
+  };
+  await refoldBatch(engine, () => [first], { beforeCommit });
+  await other;
+}
+
+it.each([
+  ['adj_1', 'txn_1'],
+  ['txn_1', 'adj_1'],
+])('a refund ends a purchase when %s commits just before %s', async (first, second) => {
+  const ledger = await openLedger({ catalog });
+  await ledger.send(
+    payment(1, LIFE, { token: await tokenFor(ledger, 'ada') }),
+    adjusted(2, 'adj_1'),
+  );
+  await storeAtOnce(ledger, first, second);
+  await ledger.settled();
+  expect(await ledger.sql('SELECT is_refunded FROM paddle.purchases')).toEqual([
+    { is_refunded: true },
+  ]);
+});
+
+it.each([
+  ['sub_1', 'txn_1'],
+  ['txn_1', 'sub_1'],
+])(
+  "a charge gets its subscription's account when %s commits just before %s",
+  async (first, second) => {
+    const ledger = await openLedger({ catalog });
+    await ledger.send(
+      paidWith(await tokenFor(ledger, 'ada'), 1),
+      payment(1, LIFE, { subscriptionId: 'sub_1' }),
+    );
+    await storeAtOnce(ledger, first, second);
+    await ledger.settled();
+    expect(await isEntitled(ledger, 'ada', 'life')).toBe(true);
+  },
+);
+
+it("news of an adjustment reaches its transaction, even if the adjustment's row stays", async () => {
+  const ledger = await openLedger({ catalog });
+  const refund = (at, type) => adjusted(at, 'adj_1', { items: [{ type, amount: 3000 }] });
+  await ledger.deliver(payment(1, LIFE), refund(2, 'partial'), refund(3, 'full'));
+  expect(await ledger.sql('SELECT is_refunded FROM paddle.purchases')).toEqual([
+    { is_refunded: true },
+  ]);
+});
+
+it('an ignored purchase gets its account from a token that is committed late, and asks for no attention', async () => {
+  const ledger = await openLedger({ catalog });
+  await ledger.run(ignore('pri_credits'));
+  await ledger.database.transaction(async (site) => {
+    const [{ token }] = await site.query("SELECT paddle.checkout_token('ada') AS token");
+    await ledger.deliver(payment(1, [oneTime('pri_credits')], { token }));
+    expect(await ledger.attention()).toEqual([]);
+  });
+  await queueLateTokens(ledger.database);
+  await ledger.settled();
+  expect(await ledger.sql('SELECT account_id FROM paddle.purchases')).toEqual([
+    { account_id: 'ada' },
+  ]);
+});
+
+it('an event does not wait for a price that its transaction no longer has', async () => {
+  const ledger = await openLedger({ catalog });
+  const paid = payment(1, [oneTime('pri_old')], { status: 'paid' });
+  await ledger.deliver(paid, payment(2, LIFE));
+  await ledger.run(map('pri_old', 'life'));
+  expect(await ledger.stateOf(paid)).toBe('applied');
+});

@@ -10,7 +10,7 @@ import { catalogFile, TIERED_OFFER } from '#simulator/offer';
 import { Simulation } from '#simulator/simulation';
 import { print } from '../shared/output.js';
 
-const SUBSCRIPTIONS = 200;
+const SUBSCRIPTIONS = 100;
 const CALLER: Caller = { actor: 'cli' };
 
 interface Deal {
@@ -50,8 +50,8 @@ export class Story {
     const { acknowledged, dropped } = await deliver(simulation.events(), {
       urls: [`${webhook.url}/paddle/webhook`],
       secret: settings.PADDLE_WEBHOOK_SECRET![0]!,
-      // With this seed, cancellations are among the lost events.
-      seed: 8,
+      // With this seed, both events of one cancellation are lost.
+      seed: 49,
       drop: 0.03,
       repeat: 0.1,
       shuffle: 500,
@@ -72,7 +72,7 @@ export class Story {
     const { events_missed, shifts } = await operations.run(new Reconcile({}, CALLER));
     print(
       `2. "reconcile" asked Paddle's API, and found the ${events_missed} that it had to know of.`,
-      `   That corrected the access of ${count(shifts.length, 'buyer')}.`,
+      `   That corrected the access of ${count(new Set(shifts.map((shift) => shift.customer_id)).size, 'buyer')}.`,
     );
 
     const { data } = await operations.run(new ListAttention({ kind: 'unmapped_price' }));

@@ -47,23 +47,16 @@ const PAID_FOR = /* sql */ `(
   SELECT quantities FROM paddle.purchases WHERE customer_id = own.customer_id AND quantities <> '{}'
 ) AS paid_for`;
 
+const HAS_PAID = `EXISTS (SELECT FROM ${PAID_FOR})`;
+const PLANS_PAID_FOR = /* sql */ `ARRAY(
+  SELECT plan FROM ${PAID_FOR},
+       jsonb_object_keys(CASE jsonb_typeof(quantities) WHEN 'object' THEN quantities END) AS plan
+  GROUP BY plan ORDER BY plan COLLATE "C")`;
+
 const customersOf = (table: string, isLeader: string): string => /* sql */ `
   SELECT customer_id, ${isLeader} AS is_leader,
-         CASE WHEN ${isLeader} THEN EXISTS (SELECT FROM ${PAID_FOR}) END AS is_entitled,
-         CASE WHEN ${isLeader} THEN ARRAY(
-           SELECT plan FROM ${PAID_FOR},
-                jsonb_object_keys(CASE jsonb_typeof(quantities) WHEN 'object' THEN quantities END) AS plan
-           GROUP BY plan ORDER BY plan COLLATE "C"
-         ) END AS plans
-  FROM paddle.${table} own`;
-
-/** Only a group's leader sums it up. */
-const sharesOf = (table: string, isLeader: string): string => /* sql */ `
-  SELECT account_id, resource, plan, ${isLeader} AS is_leader,
-         CASE WHEN ${isLeader} THEN (
-           SELECT least(sum(h.quantity), 2147483647)::integer FROM paddle.holdings h
-           WHERE ${isInOwnGroup('h')})
-         END AS quantity
+         CASE WHEN ${isLeader} THEN ${HAS_PAID} END AS is_entitled,
+         CASE WHEN ${isLeader} THEN ${PLANS_PAID_FOR} END AS plans
   FROM paddle.${table} own`;
 
 const accessWhere = (isOfResource: string): string => /* sql */ `
@@ -190,6 +183,13 @@ BEGIN
     RETURN (${accessWhere('true')});
   END IF;
   RETURN (${accessWhere('h.resource = access_of.resource')});
+END $$;
+
+-- The answer of GET customers/{id}/access. One customer needs no leader.
+CREATE FUNCTION paddle.access_of_customer(id text) RETURNS json LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+  RETURN (SELECT json_build_object('customer_id', id, 'is_entitled', plans <> '{}' OR ${HAS_PAID}, 'plans', plans)
+          FROM (SELECT own.*, ${PLANS_PAID_FOR} AS plans FROM (SELECT id AS customer_id) own OFFSET 0) own);
 END $$;
 
 CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb

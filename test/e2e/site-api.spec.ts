@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { paidWith } from '../support/accounts.js';
+import { paidWith, tokenFor } from '../support/accounts.js';
 import { startLedger } from '../support/ledger.js';
 import { SITE_TOKEN } from '../support/open-ledger.js';
 
@@ -48,11 +48,35 @@ describe("the site's routes", () => {
     const { call, get } = await startSite();
     expect(await get('customers/ctm_9/access')).toMatchObject({ is_entitled: false, plans: [] });
     expect(await get('accounts/nobody/entitlements')).toMatchObject({ is_entitled: false });
-    for (const path of ['accounts/a%00/entitlements', 'changes?after=x', 'changes?limit=0']) {
+    const unsound = ['plan=a&plan=b', 'id=b', 'plan=', 'plna=a'].map(
+      (query) => `accounts/a/entitlements?${query}`,
+    );
+    for (const path of [
+      ...unsound,
+      'accounts/a%00/entitlements',
+      'changes?after=x',
+      'changes?limit=0',
+    ]) {
       expect((await call('GET', path)).code).toBe(400);
     }
     const rounded = '{"account_id": 9007199254740993}';
     expect((await call('POST', 'checkout-tokens', rounded)).code).toBe(400);
+  });
+
+  it("answer each of many at once, though one account's row is spoilt", async () => {
+    const { ledger, call } = await startSite();
+    await ledger.deliver(paidWith(await tokenFor(ledger, 'spoilt'), 1));
+    await ledger.sql(`UPDATE paddle.subscriptions SET items = '7'`);
+    const answers = await Promise.all(
+      ['a', 'b', 'spoilt', 'c', 'd'].map((id) => call('GET', `accounts/${id}`)),
+    );
+    expect(answers.map(({ code, body }) => body.account_id ?? code)).toEqual([
+      'a',
+      'b',
+      500,
+      'c',
+      'd',
+    ]);
   });
 
   it('are the only ones that SITE_TOKEN opens, and none is open without a token', async () => {

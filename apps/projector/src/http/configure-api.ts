@@ -6,9 +6,11 @@ import { unauthorized } from '#infra/app/bearer.guard';
 import { Guest } from '#infra/app/guest';
 import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
+import { Answers } from '../features/site/answers.js';
 import { addJsonParser } from './json-body.js';
 import { openApiOf } from './openapi.js';
 import { ProblemFilter } from './problem.filter.js';
+import { shortcutTo } from './shortcut.js';
 
 const MAX_BODY_BYTES = 16 * 2 ** 20;
 const OPENAPI_PATH = '/api/v1/openapi.json';
@@ -22,7 +24,10 @@ export function configureApi(app: NestFastifyApplication): void {
     done(is404 ? new NotFoundException(`Cannot ${method} ${url}`) : undefined),
   );
   const isPortPublic = Boolean(app.get(Guest).app);
+  const lookups = new Map(Object.entries(app.get(Answers).lookups));
   fastify.addHook('onRoute', (route) => {
+    const lookup = lookups.get(route.url.replace('/api/v1/', ''));
+    if (lookup) route.onRequest = [refuseStrangers(app.get(Tokens)), shortcutTo(lookup)];
     if (isPortPublic && route.url === OPENAPI_PATH)
       route.onRequest = refuseStrangers(app.get(Tokens));
     if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;

@@ -3,6 +3,9 @@ import { Transform } from 'class-transformer';
 import { IsBoolean, IsOptional, Matches, ValidateBy } from 'class-validator';
 import { parseInstant } from '#domain/instant';
 
+export const ID = /^[!-~]{1,255}$/;
+export const SITE_ID = lineOf(255);
+
 /** What people type or paste often has spaces around it. */
 export function Trimmed(): PropertyDecorator {
   const trim = (value: unknown): unknown => (typeof value === 'string' ? value.trim() : value);
@@ -12,7 +15,7 @@ export function Trimmed(): PropertyDecorator {
 /** An id of Paddle's or ours. */
 export function IsId(options: { each?: boolean } = {}): PropertyDecorator {
   const message = '$property must be an id: 1 to 255 visible ASCII characters.';
-  return applyDecorators(Trimmed(), Matches(/^[!-~]{1,255}$/, { ...options, message }));
+  return applyDecorators(Trimmed(), Matches(ID, { ...options, message }));
 }
 
 /** A line that a person typed. */
@@ -35,8 +38,12 @@ export function IsSiteId(): PropertyDecorator {
 }
 
 /** PostgreSQL cannot hold a NUL or half a character. */
+function lineOf(maxLength: number): RegExp {
+  return new RegExp(`^[^\\0-\\x1f\\ud800-\\udfff]{1,${maxLength}}$`, 'u');
+}
+
 function isText(maxLength: number): PropertyDecorator {
-  return Matches(new RegExp(`^[^\\0-\\x1f\\ud800-\\udfff]{1,${maxLength}}$`, 'u'), {
+  return Matches(lineOf(maxLength), {
     message: `$property must be one line of text, of 1 to ${maxLength} characters.`,
   });
 }

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Settings } from '../settings.js';
@@ -30,6 +30,8 @@ export class Tokens {
 
 /** Compares in constant time. A token that is not set matches nothing. */
 function isToken(offered: string, token: string | undefined): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return !!token && timingSafeEqual(digest(offered), digest(token));
+  if (!token) return false;
+  const [theirs, ours] = [Buffer.from(offered), Buffer.from(token)];
+  const isAsLong = theirs.length === ours.length;
+  return timingSafeEqual(isAsLong ? theirs : ours, ours) && isAsLong;
 }

@@ -1,11 +1,11 @@
 import type { Database } from '#infra/database/database';
 import { DatabaseUnavailable } from '#infra/database/faults';
 
-type Key = readonly (string | undefined)[];
+type Key = Record<string, string | undefined>;
 
-interface Question<Answer> {
+interface Question {
   key: Key;
-  resolve(answer: Answer): void;
+  resolve(json: string): void;
   reject(error: unknown): void;
 }
 
@@ -16,25 +16,27 @@ const MAX_BATCH = 500;
 const TIMEOUT_MS = 10_000;
 
 /**
- * One kind of question, many to a query: those that arrive together share the next one.
+ * Calls to one SQL function, many to a query: those that arrive together share the next one.
  * None joins a query that has been sent, so no answer is older than its question.
  */
-export class Lookup<Answer> {
-  private readonly waiting: Question<Answer>[] = [];
+export class Lookup {
+  private readonly waiting: Question[] = [];
   private readonly text: string;
   private inFlight = 0;
 
-  /** `expression` gives one answer as JSON, from the text columns `names`. */
+  /** `parameters` are the function's, in its order, each with the pattern of a sound value. */
   constructor(
     private readonly database: Database,
-    private readonly names: readonly string[],
-    expression: string,
+    name: string,
+    readonly parameters: ReadonlyMap<string, RegExp>,
   ) {
+    const names = [...parameters.keys()];
     const arrays = names.map((_, index) => `$${index + 1}::text[]`);
-    this.text = `SELECT ${expression} AS answer FROM unnest(${arrays.join()}) AS asked (${names.join()})`;
+    this.text = `SELECT paddle.${name}(${names.join()})::text AS json
+                 FROM unnest(${arrays.join()}) AS asked (${names.join()})`;
   }
 
-  ask(...key: Key): Promise<Answer> {
+  ask(key: Key): Promise<string> {
     return new Promise((resolve, reject) => {
       if (this.waiting.push({ key, resolve, reject }) === 1) setImmediate(() => void this.drain());
     });
@@ -47,16 +49,16 @@ export class Lookup<Answer> {
     this.inFlight--;
   }
 
-  private async answer(batch: readonly Question<Answer>[]): Promise<void> {
+  private async answer(batch: readonly Question[]): Promise<void> {
     try {
-      const columns = this.names.map((_, index) => batch.map(({ key }) => key[index]));
+      const columns = [...this.parameters.keys()].map((name) => batch.map(({ key }) => key[name]));
       const rows = await this.database.withConnection(
-        (connection) => connection.query<{ answer: Answer }>(this.text, columns),
+        (connection) => connection.query<{ json: string }>(this.text, columns),
         { timeoutMs: TIMEOUT_MS },
       );
-      rows.forEach(({ answer }, index) => batch[index]!.resolve(answer));
+      rows.forEach(({ json }, index) => batch[index]!.resolve(json));
     } catch (error) {
-      // A key that the database refuses must not fail its neighbours.
+      // One account's row that was spoilt by hand must not fail its neighbours.
       if (batch.length > 1 && !(error instanceof DatabaseUnavailable)) {
         for (const question of batch) await this.answer([question]);
       } else for (const question of batch) question.reject(error);

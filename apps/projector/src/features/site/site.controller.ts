@@ -27,10 +27,8 @@ export class SiteController {
 
   @Get('customers/:id/access')
   @Describe("Whether a customer's access is paid", CustomerAccess)
-  async access(@Input() { id }: CustomerInput): Promise<CustomerAccess> {
-    return (
-      (await this.answers.customer.ask(id)) ?? { customer_id: id, is_entitled: false, plans: [] }
-    );
+  access(@Input() { id }: CustomerInput): Promise<CustomerAccess> {
+    return this.answers.customer(id);
   }
 
   @Get('accounts/:id/entitlements')
@@ -42,7 +40,7 @@ export class SiteController {
   @Get('accounts/:id')
   @Describe('All that a billing page shows of an account', AccountSummary)
   account(@Input() { id }: AccountInput): Promise<AccountSummary> {
-    return this.answers.account.ask(id);
+    return this.answers.account(id);
   }
 
   @Get('accounts/:id/transactions')

@@ -59,6 +59,15 @@ const customersOf = (table: string, isLeader: string): string => /* sql */ `
          CASE WHEN ${isLeader} THEN ${PLANS_PAID_FOR} END AS plans
   FROM paddle.${table} own`;
 
+/** Only a group's leader sums it up. */
+const sharesOf = (table: string, isLeader: string): string => /* sql */ `
+  SELECT account_id, resource, plan, ${isLeader} AS is_leader,
+         CASE WHEN ${isLeader} THEN (
+           SELECT least(sum(h.quantity), 2147483647)::integer FROM paddle.holdings h
+           WHERE ${isInOwnGroup('h')})
+         END AS quantity
+  FROM paddle.${table} own`;
+
 const accessWhere = (isOfResource: string): string => /* sql */ `
     SELECT json_build_object(
       'account_id', access_of.account_id,

@@ -69,20 +69,26 @@ it("news of an adjustment reaches its transaction, even if the adjustment's row 
   ]);
 });
 
-it('an ignored purchase gets its account from a token that is committed late, and asks for no attention', async () => {
-  const ledger = await openLedger({ catalog });
-  await ledger.run(ignore('pri_credits'));
-  await ledger.database.transaction(async (site) => {
-    const [{ token }] = await site.query("SELECT paddle.checkout_token('ada') AS token");
-    await ledger.deliver(payment(1, [oneTime('pri_credits')], { token }));
-    expect(await ledger.attention()).toEqual([]);
-  });
-  await queueLateTokens(ledger.database);
-  await ledger.settled();
-  expect(await ledger.sql('SELECT account_id FROM paddle.purchases')).toEqual([
-    { account_id: 'ada' },
-  ]);
-});
+it.each([
+  ['purchases', (token) => payment(1, [oneTime('pri_credits')], { token })],
+  ['subscriptions', (token) => paidWith(token, 1, 'active', { prices: ['pri_credits'] })],
+])(
+  'ignored %s get their account from a token that is committed late, and ask for no attention',
+  async (table, paid) => {
+    const ledger = await openLedger({ catalog });
+    await ledger.run(ignore('pri_credits'));
+    await ledger.database.transaction(async (site) => {
+      const [{ token }] = await site.query("SELECT paddle.checkout_token('ada') AS token");
+      await ledger.deliver(paid(token));
+      expect(await ledger.attention()).toEqual([]);
+    });
+    await queueLateTokens(ledger.database);
+    await ledger.settled();
+    expect(await ledger.sql(`SELECT account_id FROM paddle.${table}`)).toEqual([
+      { account_id: 'ada' },
+    ]);
+  },
+);
 
 it('an event does not wait for a price that its transaction no longer has', async () => {
   const ledger = await openLedger({ catalog });

@@ -1,4 +1,4 @@
-import { bind } from '../access/binding.js';
+import { bind, silenced } from '../access/binding.js';
 import type { SellerRecords } from '../access/seller-records.js';
 import { type Catalog, isUnmapped, paddleIdsOf } from '../catalog/catalog.js';
 import { appliedOutcome, failureFlags, type Fold, type Outcome } from '../log/outcome.js';
@@ -55,7 +55,11 @@ export function foldSubscription(
     ),
     ...last.details,
   };
-  return { state, outcomes, flags: [...failureFlags(outcomes), ...(last.is_ignored ? [] : flags)] };
+  return {
+    state,
+    outcomes,
+    flags: [...failureFlags(outcomes), ...(last.is_ignored ? silenced(flags) : flags)],
+  };
 }
 
 function stepOf(

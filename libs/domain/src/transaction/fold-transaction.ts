@@ -1,4 +1,4 @@
-import { bind, type Binding } from '../access/binding.js';
+import { bind, type Binding, silenced } from '../access/binding.js';
 import type { SellerRecords } from '../access/seller-records.js';
 import type { Account } from '../access/source.js';
 import type { Adjustment } from '../adjustment/fold-adjustment.js';
@@ -7,7 +7,6 @@ import { withIncluded } from '../catalog/plans.js';
 import {
   appliedOutcome,
   failureFlags,
-  type Flag,
   type Fold,
   type Outcome,
   plainOutcome,
@@ -99,11 +98,6 @@ function outcomeOf(
     ? bought.filter((line) => isUnmapped(placementOf(line, catalog)))
     : [];
   return appliedOutcome(event, [...new Set(unmapped.map((line) => line.price_id))]);
-}
-
-/** A token that is issued late must still bind the payment, or the site never counts a credit pack. */
-function silenced(flags: readonly Flag[]): Flag[] {
-  return flags.flatMap((flag) => (flag.tokens ? { ...flag, kind: 'awaited_token' } : []));
 }
 
 /** Paddle copies a token to every later transaction, so a known subscription's word comes before it. */

@@ -1,6 +1,7 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { Lab, type Options } from './lab/lab.js';
 import { latency } from './latency/latency.js';
+import { sharedFlush } from './latency/shared-flush.js';
 import { printMachine } from './report/machine.js';
 import { scale } from './scale/scale.js';
 import { access } from './site/access.js';
@@ -9,7 +10,7 @@ import { MIXES } from './throughput/mixes.js';
 import { throughput } from './throughput/throughput.js';
 import { wide } from './wide/wide.js';
 
-const SUITES = { throughput, access, latency, scale, site, wide };
+const SUITES = { throughput, access, latency, flush: sharedFlush, scale, site, wide };
 type SuiteName = keyof typeof SUITES;
 
 function positive(text: string): number {

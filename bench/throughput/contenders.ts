@@ -6,7 +6,9 @@ import type { Lab } from '../lab/lab.js';
 import { createLedger, drained, expectRows } from '../lab/ledger.js';
 import { type Server, startApp, startServer } from '../lab/processes.js';
 import { expectLatest, type Stream } from '../load/stream.js';
+import { issueTokens, simulationOf } from '../load/traffic.js';
 import { BASELINE_SCHEMA, type BaselineName } from './baselines.js';
+import type { Load } from './mixes.js';
 
 /** Something that takes webhooks, running on a fresh database. */
 export interface Contender {
@@ -46,14 +48,15 @@ async function webhookAlone(lab: Lab): Promise<Contender> {
   };
 }
 
-async function bothApps(lab: Lab, processes: 1 | 2): Promise<Contender> {
+async function bothApps(lab: Lab, processes: 1 | 2, { stream }: Load): Promise<Contender> {
   const database = await createLedger(lab);
+  if (!('series' in stream)) await issueTokens(database, simulationOf(stream));
   const apps = processes === 1 ? [undefined] : (['webhook', 'projector'] as const);
   return {
     servers: await Promise.all(apps.map((app) => startApp(lab, database, app))),
     finish: () => drained(database),
     async check(stream, count) {
-      if (!('series' in stream)) return expectTruth(database, new Simulation(stream), count);
+      if (!('series' in stream)) return expectTruth(database, simulationOf(stream), count);
       await expectRows(database, "paddle.event_states WHERE state = 'applied'", count);
       await expectRows(database, "paddle.subscriptions WHERE plans <> '{featured,listing}'", 0);
       await expectLatest(database, 'paddle.subscriptions', stream, count);
@@ -75,9 +78,9 @@ export const CONTENDERS = {
   'no-database': (lab) => baseline(lab, 'no-database'),
   webhook: webhookAlone,
   'upsert-only': (lab) => baseline(lab, 'upsert-only'),
-  both: (lab) => bothApps(lab, 2),
+  both: (lab, load) => bothApps(lab, 2, load),
   inline: (lab) => baseline(lab, 'inline'),
-  'one-process': (lab) => bothApps(lab, 1),
-} satisfies Record<string, (lab: Lab) => Promise<Contender>>;
+  'one-process': (lab, load) => bothApps(lab, 1, load),
+} satisfies Record<string, (lab: Lab, load: Load) => Promise<Contender>>;
 
 export type ContenderName = keyof typeof CONTENDERS;

@@ -1,6 +1,15 @@
+import type { SimulationOptions } from '#simulator/history/history';
 import { Simulation } from '#simulator/simulation';
 import type { Lab } from '../lab/lab.js';
-import type { Load } from './round.js';
+import type { Stream } from '../load/stream.js';
+
+export interface Load {
+  stream: Stream | SimulationOptions;
+  /** Events for each phase, in the order that they run. */
+  warmUp: number;
+  measured: number;
+  oneByOne: number;
+}
 
 function loadOf(lab: Lab, stream: Load['stream'], events: number): Load {
   const [warmUp, oneByOne] = [lab.sized(5000), lab.sized(1000)];

@@ -1,18 +1,9 @@
-import type { SimulationOptions } from '#simulator/history/history';
 import type { Lab } from '../lab/lab.js';
 import { timed } from '../lab/timing.js';
 import { cpuMicroseconds } from '../lab/usage.js';
 import { CONNECTIONS, type Generator } from '../load/generator.js';
-import type { Stream } from '../load/stream.js';
 import type { Contender } from './contenders.js';
-
-export interface Load {
-  stream: Stream | SimulationOptions;
-  /** Events for each phase, in the order that they run. */
-  warmUp: number;
-  measured: number;
-  oneByOne: number;
-}
+import type { Load } from './mixes.js';
 
 export interface Round {
   /** Until the last answer, or until the backlog is empty where there is one. */

@@ -4,8 +4,8 @@ import { CONNECTIONS, Generator } from '../load/generator.js';
 import { atLeast, atMost, figure, printTable, printVerdicts, progress } from '../report/tables.js';
 import { writeChart } from './chart.js';
 import { type ContenderName, CONTENDERS } from './contenders.js';
-import { MIXES } from './mixes.js';
-import { type Load, type Round, runRound } from './round.js';
+import { type Load, MIXES } from './mixes.js';
+import { type Round, runRound } from './round.js';
 
 type Results = Map<ContenderName, Round[]>;
 type Measure = Exclude<keyof Round, 'cpu'>;
@@ -46,7 +46,7 @@ async function compare(lab: Lab, names: readonly ContenderName[], load: Load): P
   for (let number = 1; number <= lab.options.rounds; number++) {
     for (const name of number % 2 ? names : names.toReversed()) {
       const round = await lab.scoped(async () =>
-        runRound(lab, generator, await CONTENDERS[name](lab), load),
+        runRound(lab, generator, await CONTENDERS[name](lab, load), load),
       );
       results.get(name)!.push(round);
       progress(`Round ${number}, ${name}: ${figure(round.perSecond)} a second`);

@@ -40,7 +40,7 @@ describe('the console', () => {
     expect(await cardOf(tab, 'As your site reads it').innerText()).toContain('featured');
     expect(await ledger.stateOf(inYen)).toBe('applied');
     await follow(tab, 'Needs attention');
-    await see(tab, 'Nothing needs attention');
+    await see(tab, 'No item is listed');
     expect(await ledger.sql('SELECT actor, action FROM paddle.admin_actions')).toEqual([
       { actor: 'console', action: 'catalog' },
     ]);

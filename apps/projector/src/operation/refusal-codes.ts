@@ -4,6 +4,7 @@ import { type Grounds, messageOf, UserError } from '#infra/errors';
 export interface RefusalCodes {
   impossible_step: { action: string; id: string };
   item_changed: { kind: string; subject: string; fingerprint: string };
+  list_changed: { kind: string };
   losses_changed: { fingerprint: string };
   needs_force: { losers: number };
   not_dismissed: { kind: string; subject: string };

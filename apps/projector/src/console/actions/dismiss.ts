@@ -1,4 +1,7 @@
+import { count } from '#infra/numbers';
+import { DismissSeen } from '../../features/attention/dismiss-seen.command.js';
 import { Dismiss } from '../../features/attention/dismiss.command.js';
+import { Undismiss } from '../../features/attention/undismiss.command.js';
 import { CONSOLE_CALLER } from '../../operation/caller.js';
 import { Redirect } from '../answer.js';
 import { action } from '../route.js';
@@ -6,4 +9,22 @@ import { action } from '../route.js';
 export const dismiss = action('/dismiss', async ({ input, back, run }) => {
   const { subject } = await run(new Dismiss(input, CONSOLE_CALLER));
   return new Redirect(back, `Dismissed ${subject}. It comes back if something new happens to it.`);
+});
+
+export const dismissAll = action('/dismiss-all', async ({ input, back, run }) => {
+  const { subjects } = await run(new DismissSeen(input, CONSOLE_CALLER));
+  return new Redirect(
+    back,
+    subjects.length > 0
+      ? `Dismissed ${count(subjects.length, 'item')}.`
+      : 'None of them was still listed.',
+  );
+});
+
+export const undismiss = action('/undismiss', async ({ input, back, run }) => {
+  const { subject, is_listed } = await run(new Undismiss(input, CONSOLE_CALLER));
+  return new Redirect(
+    back,
+    `${subject} ${is_listed ? 'is listed again' : 'is no longer dismissed, and its cause has gone'}.`,
+  );
 });

@@ -13,16 +13,19 @@ const SOURCES = {
   snapshot: "A snapshot from Paddle's API",
 };
 
-export const eventPage = page('/events/:event_id', async ({ input: { event_id, view }, run }) => {
+export const eventPage = page('/events/:event_id', async ({ input, run }) => {
+  const { event_id, view, ...filters } = input;
   const event = await run(new ShowEvent({ event_id }));
   const indented = view === 'indented';
   const otherView = pathWith(eventPath(event.event_id), {
+    ...filters,
     view: indented ? undefined : 'indented',
   });
   return (
     <Page
       title={event.event_type}
       under="Events"
+      up={pathWith('/events', filters)}
       lead={<code>{event.event_id}</code>}
       actions={
         <Form to="/replay" fields={{ event_id }}>

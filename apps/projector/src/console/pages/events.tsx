@@ -18,7 +18,7 @@ export const eventsPage = page('/events', async ({ input, run, eventTypes }) => 
       Those of <code>{input.subscription}</code>, newest first.
     </>
   ) : (
-    'Everything that Paddle has said, newest first.'
+    'What the ledger has received or fetched from Paddle, newest first.'
   );
   return (
     <Page title="Events" lead={lead}>
@@ -37,7 +37,7 @@ export const eventsPage = page('/events', async ({ input, run, eventTypes }) => 
             )
           }
           columns={{
-            Event: (event) => <EventLink id={event.event_id} />,
+            Event: (event) => <EventLink id={event.event_id} query={input} />,
             Type: (event) => event.event_type,
             State: (event) => <State of={event.state} />,
             Subscription: (event) => <SubscriptionLink id={event.subscription_id} />,

@@ -8,6 +8,7 @@ import { Redirect } from '../answer.js';
 import { day, words } from '../format.js';
 import { Card, Empty, Facts } from '../parts/blocks.js';
 import { DeliveryChart, Shares } from '../parts/charts.js';
+import { WithLinks } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
 import { ReconcileButton } from '../parts/reconcile-button.js';
 import { StatusVerdict } from '../parts/status-verdict.js';
@@ -109,7 +110,7 @@ function LastCheck(status: LedgerStatus): VNode {
         ),
         'Missed in 24 hours':
           status.recent_events_missed > 0 && count(status.recent_events_missed, 'event'),
-        'The last try failed': status.check_error,
+        'The last try failed': status.check_error && <WithLinks>{status.check_error}</WithLinks>,
       }}
     />
   );

@@ -2,11 +2,13 @@ import type { VNode } from 'preact';
 import { KEY_PERMISSIONS } from '#infra/paddle/permissions';
 import type { Settings } from '#infra/settings';
 import { ShowAlerts } from '../../features/alerts/show-alerts.query.js';
+import type { LedgerStatus } from '../../features/status/ledger-status.js';
 import {
   type Activity,
   type LastRefusal,
   ShowActivity,
 } from '../../features/status/show-activity.query.js';
+import { ShowStatus } from '../../features/status/show-status.query.js';
 import { words } from '../format.js';
 import { AlertSetup } from '../parts/alert-setup.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
@@ -35,57 +37,65 @@ const SECRETS = [
   },
 ] as const;
 
-export const setupPage = page('/setup', async ({ run, settings, eventTypes, publicUrl }) => (
-  <Page
-    title="Setup"
-    lead={`Connect this ledger to your Paddle ${settings.PADDLE_ENVIRONMENT} account.`}
-  >
-    <Card
-      title="1. Create a notification destination"
-      lead="In Paddle, under Events and then Notifications, add a webhook with this URL."
+export const setupPage = page('/setup', async ({ run, settings, eventTypes, publicUrl }) => {
+  const [status, activity] = await Promise.all([run(new ShowStatus()), run(new ShowActivity())]);
+  return (
+    <Page
+      title="Setup"
+      lead={`Connect this ledger to your Paddle ${settings.PADDLE_ENVIRONMENT} account.`}
     >
-      <div class="copy">
-        <Code label="Webhook URL">{webhookUrl(publicUrl ?? 'https://your-host')}</Code>
-      </div>
-      {publicUrl && !settings.PUBLIC_URL && (
-        <p class="quiet">
-          This is the address at which you signed in. If Paddle must use another, set{' '}
-          <code>PUBLIC_URL</code>.
+      <Card
+        title="1. Create a notification destination"
+        lead="In Paddle, under Events and then Notifications, add a webhook with this URL."
+      >
+        <div class="copy">
+          <Code label="Webhook URL">{webhookUrl(publicUrl ?? 'https://your-host')}</Code>
+        </div>
+        {publicUrl && !settings.PUBLIC_URL && (
+          <p class="quiet">
+            This is the address at which you signed in. If Paddle must use another, set{' '}
+            <code>PUBLIC_URL</code>.
+          </p>
+        )}
+        {!publicUrl && (
+          <p class="quiet">
+            Set <code>PUBLIC_URL</code> to the address at which Paddle reaches the webhook app, and
+            the whole URL shows here.
+          </p>
+        )}
+        <p>
+          Or run <code class="whole">paddle-ledger connect</code> with that URL. It does steps 1 and
+          2, and prints the secret. It needs a key with <code>notification_setting.write</code> in{' '}
+          <code>PADDLE_SETUP_KEY</code>, which you can revoke afterwards.
         </p>
-      )}
-      {!publicUrl && (
-        <p class="quiet">
-          Set <code>PUBLIC_URL</code> to the address at which Paddle reaches the webhook app, and
-          the whole URL shows here.
-        </p>
-      )}
-    </Card>
-    <Card
-      title="2. Subscribe it to these events"
-      lead="Tick them all. The subscription and adjustment events are required. The transaction events bring purchases and payments at once, and the customer events names and emails. Any other type is only logged."
-    >
-      <Plans of={eventTypes} />
-    </Card>
-    <Card
-      title="3. Set the secrets"
-      lead="Whether this projector has them, not whether they are right. A webhook app that runs apart has its own settings."
-    >
-      <Secrets settings={settings} />
-      <Permissions />
-    </Card>
-    <Card
-      title="4. See that deliveries arrive"
-      lead={
-        <>
-          Then give each price a plan in the <a href="/catalog">catalog</a>.
-        </>
-      }
-    >
-      <LastDeliveries {...await run(new ShowActivity())} />
-    </Card>
-    <AlertSetup settings={settings} alerts={await run(new ShowAlerts())} />
-  </Page>
-));
+      </Card>
+      <Card
+        title="2. Subscribe it to these events"
+        lead="Tick them all. The subscription and adjustment events are required. The transaction events bring purchases and payments at once, and the customer events names and emails. Any other type is only logged."
+      >
+        <Plans of={eventTypes} />
+      </Card>
+      <Card
+        title="3. Set the secrets"
+        lead="Settings are read at the start, so restart the service after you change one. These are this projector's. A webhook app that runs apart has its own."
+      >
+        <Secrets settings={settings} status={status} />
+        <Permissions />
+      </Card>
+      <Card
+        title="4. See that deliveries arrive"
+        lead={
+          <>
+            Then give each price a plan in the <a href="/catalog">catalog</a>.
+          </>
+        }
+      >
+        <LastDeliveries {...activity} />
+      </Card>
+      <AlertSetup settings={settings} alerts={await run(new ShowAlerts())} />
+    </Page>
+  );
+});
 
 /** PUBLIC_URL may be the host alone or the whole URL. A password in it is not shown. */
 function webhookUrl(publicUrl: string): string {
@@ -94,15 +104,47 @@ function webhookUrl(publicUrl: string): string {
   return base.endsWith(WEBHOOK_PATH) ? base : base + WEBHOOK_PATH;
 }
 
-function Secrets({ settings }: { settings: Settings }): VNode {
+interface Fault {
+  label: string;
+  detail: string;
+}
+
+/** What speaks against each secret, by its name. */
+function faultsOf({ findings, check_error }: LedgerStatus): Record<string, Fault | undefined> {
+  const isWrong = findings.some(
+    ({ code, params }) => code === 'deliveries_failing' && params.causes.includes('wrong_secret'),
+  );
+  return {
+    PADDLE_WEBHOOK_SECRET: isWrong
+      ? {
+          label: 'Did not match',
+          detail: 'A delivery had another signature, and none has been accepted since.',
+        }
+      : undefined,
+    PADDLE_API_KEY: check_error ? { label: 'Last check failed', detail: check_error } : undefined,
+  };
+}
+
+/** "Set" is never green: a key can be revoked at any time, and nothing here has just tried it. */
+function Secrets({ settings, status }: { settings: Settings; status: LedgerStatus }): VNode {
+  const faults = faultsOf(status);
   return (
     <Table
       rows={SECRETS}
       columns={{
         Setting: ({ name }) => <code class="whole">{name}</code>,
-        State: ({ name, need }) =>
-          settings[name] ? <Badge tone="good">Set</Badge> : <Badge tone={need}>Not set</Badge>,
-        Use: ({ use }) => use,
+        State: ({ name, need }) => {
+          if (!settings[name]) return <Badge tone={need}>Not set</Badge>;
+          return (
+            <Badge tone={faults[name] ? 'bad' : 'neutral'}>{faults[name]?.label ?? 'Set'}</Badge>
+          );
+        },
+        Use: ({ name, use }) => (
+          <>
+            {use}
+            {settings[name] && faults[name] && <small>{faults[name].detail}</small>}
+          </>
+        ),
       }}
     />
   );
@@ -140,7 +182,15 @@ function LastDeliveries(activity: Activity): VNode {
       of={{
         'Last accepted': when(last_accepted_at),
         'Last refused': when(last_refusal?.at),
-        'Cause of the refusal': is_failing && last_refusal && <Cause {...last_refusal} />,
+        'Cause of the refusal': is_failing && last_refusal && (
+          <>
+            <Cause {...last_refusal} />
+            <small>
+              If that is mended, this goes with the next accepted delivery or a clean check against
+              Paddle.
+            </small>
+          </>
+        ),
         'Last unsigned request': unsigned && <Cause {...unsigned} />,
       }}
     />

@@ -10,7 +10,7 @@ export function AlertSetup(props: { settings: Settings; alerts: AlertDelivery })
   const { sent_at, last_error } = props.alerts;
   const stateOf = (url: string | undefined, use: string): VNode => (
     <>
-      {url ? <Badge tone="good">Set</Badge> : <Badge tone="warn">Not set</Badge>}
+      {url ? <Badge tone="neutral">Set</Badge> : <Badge tone="warn">Not set</Badge>}
       <small>{use}</small>
     </>
   );

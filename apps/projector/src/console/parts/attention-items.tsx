@@ -1,16 +1,28 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { word } from '#domain/finding';
-import { count, money } from '#infra/numbers';
+import { count, money, number } from '#infra/numbers';
 import {
   type AttentionCodes,
   type AttentionItem,
   findingOf,
 } from '../../features/attention/attention-item.js';
+import type { KindCount } from '../../features/attention/count-attention.query.js';
+import type { ItemDescription } from '../../features/attention/describe-item.query.js';
 import type { PriceDescription } from '../../features/attention/describe-price.query.js';
 import { CAUSES, ITEM_WORDS } from '../causes.js';
 import { LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
-import { Ago, Day, EventLink, SourceLink, SubscriptionLink } from './values.js';
+import { WithLinks } from './id-links.js';
+import { PaddleLink } from './paddle-link.js';
+import {
+  AccountLink,
+  Ago,
+  CustomerLink,
+  Day,
+  EventLink,
+  SourceLink,
+  SubscriptionLink,
+} from './values.js';
 
 /** The page must offer the catalog's plans as the suggestions `plans`. */
 export function UnmappedPrice({
@@ -33,8 +45,9 @@ export function UnmappedPrice({
           {word(ITEM_WORDS, findingOf(item))} since <Day at={item.since} />, such as{' '}
           <SourceLink id={buyerOf(item)} />
         </p>
+        <Dismissal {...item} />
       </div>
-      <div class="row">
+      <Remedies item={item}>
         <Form to="/catalog/map" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
           <PlanField placeholder="Pick or name one" />
           <button class="primary">Preview</button>
@@ -42,13 +55,12 @@ export function UnmappedPrice({
         <Form to="/catalog/ignore" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
           <button>Ignore…</button>
         </Form>
-        <DismissDialog {...item} />
-      </div>
+      </Remedies>
     </li>
   );
 }
 
-/** A subscription or a transaction that waits for an unmapped price. */
+/** The subscription that an item concerns, or else the transaction. */
 export function buyerOf({ subscription_id, params }: AttentionItem): string | null {
   return subscription_id ?? (params as AttentionCodes['unmapped_price']).transaction_id;
 }
@@ -59,40 +71,122 @@ function costOf({ amount, currency_code, interval, frequency }: PriceDescription
   return `${cost} every ${frequency === 1 ? interval : count(frequency, interval)}`;
 }
 
-export function OtherItem({ item }: { item: AttentionItem }): VNode {
+export function OtherItem({
+  item,
+  about,
+}: {
+  item: AttentionItem;
+  about?: ItemDescription;
+}): VNode {
   const { kind, subject, subscription_id, since } = item;
   const { remedy } = CAUSES[kind];
+  const amount = about && money(about.amount, about.currency_code);
+  const atPaddle = remedy === 'paddle' && buyerOf(item);
   return (
     <li>
       <div>
-        <p>
-          {kind === 'failed_event' ? (
-            <EventLink id={subject} />
-          ) : (
-            subject !== subscription_id && <code>{subject}</code>
-          )}
-          {subscription_id && (
-            <>
-              {subject !== subscription_id && ' of '}
-              <SubscriptionLink id={subscription_id} />
-            </>
-          )}
-        </p>
+        {amount && <h3>{amount}</h3>}
+        {/* A duplicate's subject is a hash, and its words name the subscriptions. */}
+        {kind !== 'duplicate_subscription' && (
+          <p>
+            {kind === 'failed_event' ? (
+              <EventLink id={subject} />
+            ) : (
+              <WithLinks>{subject}</WithLinks>
+            )}
+            {subscription_id && subject !== subscription_id && (
+              <>
+                {' of '}
+                <SubscriptionLink id={subscription_id} />
+              </>
+            )}
+          </p>
+        )}
         <p>{word(ITEM_WORDS, findingOf(item))}</p>
+        {about && <Payer {...about} />}
         <small>
           <Ago at={since} />
         </small>
+        <Dismissal {...item} />
       </div>
-      <div class="row">
+      <Remedies item={item}>
         {remedy === 'replay' && (
           <Form to="/replay" fields={{ event_id: subject }}>
             <button>Replay</button>
           </Form>
         )}
-        {remedy === 'link' && <LinkDialog subscription_id={subject} />}
-        <DismissDialog {...item} />
-      </div>
+        {remedy === 'link' && (
+          <LinkDialog
+            subscription_id={subject}
+            account_id={about?.account_id}
+            resource={about?.resource}
+          />
+        )}
+        {atPaddle && <PaddleLink id={atPaddle} />}
+      </Remedies>
     </li>
+  );
+}
+
+function Payer({ customer_id, name, email, account_id, resource }: ItemDescription): VNode | null {
+  if (!customer_id) return null;
+  return (
+    <p class="quiet">
+      {[name, email].map((text) => text && `${text} · `)}
+      <CustomerLink id={customer_id} />
+      {account_id && (
+        <>
+          {' · account '}
+          <AccountLink id={account_id} />
+          {resource && ` (${resource})`}
+        </>
+      )}
+    </p>
+  );
+}
+
+function Dismissal({ dismissed_at, note }: AttentionItem): VNode | null {
+  if (!dismissed_at) return null;
+  return (
+    <p>
+      Dismissed <Ago at={dismissed_at} />: <q>{note}</q>
+    </p>
+  );
+}
+
+function Remedies({ item, children }: { item: AttentionItem; children: ComponentChildren }): VNode {
+  const { kind, subject, dismissed_at } = item;
+  return (
+    <div class="row">
+      {children}
+      {dismissed_at ? (
+        <Form to="/undismiss" fields={{ kind, subject }}>
+          <button>Bring back</button>
+        </Form>
+      ) : (
+        <DismissDialog {...item} />
+      )}
+    </div>
+  );
+}
+
+export function DismissAllDialog({
+  kind,
+  listed,
+  fingerprint,
+  shown,
+}: KindCount & { shown: number }): VNode {
+  const others = listed > shown ? `That includes ${number(listed - shown)} on other pages. ` : '';
+  return (
+    <FormDialog
+      verb="Dismiss all"
+      title={`Take ${count(listed, 'item')} off the list`}
+      lead={`${others}If the list has changed since you opened this page, none is dismissed.`}
+      to="/dismiss-all"
+      fields={{ kind, fingerprint }}
+    >
+      <NoteField />
+    </FormDialog>
   );
 }
 
@@ -109,9 +203,15 @@ function DismissDialog({ kind, subject, fingerprint }: AttentionItem): VNode {
       to="/dismiss"
       fields={{ kind, subject, fingerprint }}
     >
-      <Field label="Note">
-        <input name="note" maxlength={1000} required />
-      </Field>
+      <NoteField />
     </FormDialog>
+  );
+}
+
+function NoteField(): VNode {
+  return (
+    <Field label="Note">
+      <input name="note" maxlength={1000} required />
+    </Field>
   );
 }

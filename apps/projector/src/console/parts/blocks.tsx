@@ -52,13 +52,14 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
-/** Labelled values. One that is null or absent is left out. */
+/** Labelled values. One that is null, false or absent is left out. */
 export function Facts({ of }: { of: Record<string, ComponentChildren> }): VNode {
   return (
     <dl class="facts">
       {Object.entries(of).map(
         ([label, value]) =>
-          value != null && (
+          value != null &&
+          value !== false && (
             <div>
               <dt>{label}</dt>
               <dd>{value}</dd>

@@ -10,12 +10,14 @@ interface PageProps {
   title: string;
   /** The section that the page lies under, unless it is that section's own. */
   under?: Section;
+  /** Where the link to that section goes, if not to its first page. */
+  up?: string;
   lead?: ComponentChildren;
   actions?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function Page({ title, under, lead, actions, children }: PageProps): VNode {
+export function Page({ title, under, up, lead, actions, children }: PageProps): VNode {
   const { environment, notice, csrfToken } = useFrame();
   return (
     <html lang="en">
@@ -47,7 +49,7 @@ export function Page({ title, under, lead, actions, children }: PageProps): VNod
           <div class="heading">
             <div>
               {under && (
-                <a class="up" href={SECTIONS[under]}>
+                <a class="up" href={up ?? SECTIONS[under]}>
                   {under}
                 </a>
               )}

@@ -3,7 +3,7 @@ import type { Instant } from '#domain/instant';
 import type { EventState } from '#domain/log/outcome';
 import type { Status } from '#domain/subscription/subscription';
 import { ago, day, dayAndTime, type Tone, words } from '../format.js';
-import { accessPath, eventPath, subscriptionPath } from '../paths.js';
+import { accessPath, eventPath, type Fields, pathWith, subscriptionPath } from '../paths.js';
 
 export const TONES: Record<Status | EventState, Tone> = {
   active: 'good',
@@ -65,9 +65,9 @@ export const Ago = timeAs(ago);
 
 const linkTo =
   (pathOf: (id: string) => string) =>
-  ({ id }: { id?: string | null }): VNode =>
+  ({ id, query = {} }: { id?: string | null; query?: Fields }): VNode =>
     id ? (
-      <a class="id" href={pathOf(id)}>
+      <a class="id" href={pathWith(pathOf(id), query)}>
         {id}
       </a>
     ) : (

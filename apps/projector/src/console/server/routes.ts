@@ -1,5 +1,5 @@
 import { grant, link, revoke, unlink } from '../actions/accounts.js';
-import { dismiss } from '../actions/dismiss.js';
+import { dismiss, dismissAll, undismiss } from '../actions/dismiss.js';
 import { ignorePrice, mapPrice, unmapPrice } from '../actions/edit-catalog.js';
 import { reconcile } from '../actions/reconcile.js';
 import { replay } from '../actions/replay.js';
@@ -36,6 +36,7 @@ export const ROUTES: Route[] = [
   subscriptionsPage,
 
   dismiss,
+  dismissAll,
   grant,
   ignorePrice,
   link,
@@ -45,6 +46,7 @@ export const ROUTES: Route[] = [
   reproject,
   revoke,
   testAlert,
+  undismiss,
   unlink,
   unmapPrice,
 ];

@@ -1,7 +1,10 @@
 import { Module } from '@nestjs/common';
 import { AttentionController } from './attention.controller.js';
+import { CountAttentionHandler } from './count-attention.query.js';
+import { DescribeItemHandler } from './describe-item.query.js';
 import { DescribePriceHandler } from './describe-price.query.js';
 import { DismissAllHandler } from './dismiss-all.command.js';
+import { DismissSeenHandler } from './dismiss-seen.command.js';
 import { DismissHandler } from './dismiss.command.js';
 import { ListAttentionHandler } from './list-attention.query.js';
 import { UndismissHandler } from './undismiss.command.js';
@@ -16,9 +19,12 @@ export * from './undismiss.command.js';
 @Module({
   controllers: [AttentionController],
   providers: [
+    CountAttentionHandler,
+    DescribeItemHandler,
     DescribePriceHandler,
     DismissAllHandler,
     DismissHandler,
+    DismissSeenHandler,
     ListAttentionHandler,
     UndismissHandler,
   ],

@@ -1,12 +1,16 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsIn } from 'class-validator';
 import { Database } from '#infra/database/database';
+import type { Connection } from '#infra/database/connection';
+import { Refused } from '#infra/errors';
+import type { Caller } from '../../operation/caller.js';
+import { because } from '../../operation/refusal-codes.js';
 import { IsLine } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { Field, Is, TEXTS } from '../../operation/shapes.js';
 import { recordAction } from '../actions/record-action.js';
 import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
-import { readConcerns, writeDismissals } from './dismissals.js';
+import { readListed, writeDismissals } from './dismissals.js';
 
 export class DismissAllInput {
   @IsIn(ATTENTION_KINDS) kind!: AttentionKind;
@@ -25,13 +29,27 @@ export class DismissAll extends AdminCommand<DismissAllInput, DismissedAll>(Dism
 export class DismissAllHandler implements ICommandHandler<DismissAll> {
   constructor(private readonly database: Database) {}
 
-  execute({ input: { kind, note }, caller }: DismissAll): Promise<DismissedAll> {
-    return this.database.transaction(async (tx) => {
-      const listed = (await readConcerns(tx, kind)).filter((item) => !item.is_dismissed);
-      await writeDismissals(tx, listed, note);
-      if (listed.length > 0)
-        await recordAction(tx, caller, 'dismiss', { kind, count: listed.length, note });
-      return { kind, subjects: listed.map(({ subject }) => subject).sort() };
-    });
+  execute({ input, caller }: DismissAll): Promise<DismissedAll> {
+    return this.database.transaction((tx) => dismissKind(tx, caller, input));
   }
+}
+
+/** With the fingerprint of what the admin has `seen`, it dismisses that or nothing. */
+export async function dismissKind(
+  tx: Connection,
+  caller: Caller,
+  { kind, note }: DismissAllInput,
+  seen?: string,
+): Promise<DismissedAll> {
+  const { items, fingerprint } = await readListed(tx, kind);
+  if (items.length === 0) return { kind, subjects: [] };
+  if (seen && seen !== fingerprint) {
+    throw new Refused(
+      'This list has changed since you saw it. Nothing was dismissed.',
+      because('list_changed', { kind }),
+    );
+  }
+  await writeDismissals(tx, items, note);
+  await recordAction(tx, caller, 'dismiss', { kind, count: items.length, note });
+  return { kind, subjects: items.map(({ subject }) => subject).sort() };
 }

@@ -10,12 +10,31 @@ export interface Concern extends Pick<AttentionItem, 'kind' | 'subject' | 'finge
   is_dismissed: boolean;
 }
 
-export function readConcerns(sql: Sql, kind: AttentionKind, subject?: string): Promise<Concern[]> {
-  return sql.query<Concern>(
-    `SELECT kind, subject, fingerprint, revision, is_dismissed FROM paddle.judged_concerns
-     WHERE kind = $1 AND ($2::text IS NULL OR subject = $2)`,
-    [kind, subject],
+interface Listed {
+  items: Concern[];
+  fingerprint: string;
+}
+
+const OF_KIND = `
+  SELECT kind, subject, fingerprint, revision, is_dismissed FROM paddle.judged_concerns WHERE kind = $1`;
+
+export function readConcerns(sql: Sql, kind: AttentionKind, subject: string): Promise<Concern[]> {
+  return sql.query<Concern>(`${OF_KIND} AND subject = $2`, [kind, subject]);
+}
+
+/** An aggregate over one kind's concerns. It changes when a listed item comes, goes or has other causes. */
+export const KIND_FINGERPRINT = `md5(coalesce(
+  string_agg(subject || ' ' || fingerprint, ' ' ORDER BY subject) FILTER (WHERE NOT is_dismissed), ''))`;
+
+/** One statement, so that the fingerprint is of these very items. */
+export async function readListed(sql: Sql, kind: AttentionKind): Promise<Listed> {
+  const [listed] = await sql.query<Listed>(
+    `SELECT coalesce(json_agg(c) FILTER (WHERE NOT is_dismissed), '[]') AS items,
+            ${KIND_FINGERPRINT} AS fingerprint
+     FROM (${OF_KIND}) c`,
+    [kind],
   );
+  return listed as Listed;
 }
 
 /** Dismisses these items with the causes that they have now. */

@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
+import { tokenFor } from '../support/accounts.js';
 import { expectSound, follow, press, see, signIn, submitDialog } from '../support/browser.js';
 import { recordCheck, recordDeliveries } from '../support/checks.js';
-import { event, update } from '../support/events.js';
+import { adjusted, event, oneTime, payment, update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger } from '../support/ledger.js';
 import { startPaddle } from '../support/paddle.js';
@@ -78,7 +79,7 @@ describe('what the console says is well', () => {
     });
     const tab = await signIn(ledger.projectors[0]);
     await eventually(async () =>
-      expect(await textOf(tab, '/setup')).toMatch(/Last check failed.*Paddle does not accept/s),
+      expect(await textOf(tab, '/setup')).toMatch(/Paddle does not accept.*Last check failed/s),
     );
     expect(await tab.locator('.badge.good').count()).toBe(0);
     expect(await textOf(tab, '/setup')).toMatch(
@@ -121,6 +122,28 @@ describe('the attention list', () => {
     await see(tab, 'adj_2 is listed again.');
     await see(tab, 'Nothing is dismissed');
     expect(await ledger.attention()).toContain('chargeback adj_2');
+  });
+
+  it('leads from a purchase to its transaction, and links it to an account', async () => {
+    const ledger = await startLedger({ catalog: { pri_life: 'life' } });
+    await tokenFor(ledger, 'ada');
+    await ledger.deliver(
+      payment(1, [oneTime('pri_life')]),
+      adjusted(2, 'adj_1', { subscriptionId: null, customerId: 'ctm_1', action: 'chargeback' }),
+      payment(3, [oneTime('pri_life')], { id: 'txn_2' }),
+    );
+    const tab = await signIn(ledger.projectors[0]);
+    await tab.goto('/attention');
+    expect(await linksIn(tab, 'adj_1')).toContain(
+      'https://sandbox-vendors.paddle.com/transactions-v2/txn_1',
+    );
+    expect(await linksIn(tab, 'It is paid')).toEqual([
+      '/access?kind=transaction&id=txn_2',
+      '/access?kind=customer&id=ctm_2',
+    ]);
+    await submitDialog(tab, 'Link', { 'Account id': 'ada' });
+    await see(tab, 'txn_2 now belongs to account ada.');
+    expect(await ledger.attention()).toEqual(['chargeback adj_1']);
   });
 
   it('leaves an emptied page, and dismisses a kind only as it was seen', async () => {

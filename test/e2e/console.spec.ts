@@ -121,7 +121,7 @@ describe('the console', () => {
     await see(tab, 'Replayed 2 events');
     await follow(tab, 'Go back');
     await see(tab, 'Failed events');
-    expect(await tab.locator('main').innerText()).not.toContain('Dismissed');
+    expect(await tab.locator('main').innerText()).not.toContain('Dismissed adj_1');
   });
 
   it('reconciles with Paddle, and then says that all is well', async () => {

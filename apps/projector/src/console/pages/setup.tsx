@@ -11,7 +11,7 @@ import {
 import { ShowStatus } from '../../features/status/show-status.query.js';
 import { words } from '../format.js';
 import { AlertSetup } from '../parts/alert-setup.js';
-import { Card, Code, Facts } from '../parts/blocks.js';
+import { Card, Code, Facts, Notice } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
 import { Ago, Badge, None, Plans, Time } from '../parts/values.js';
@@ -118,7 +118,7 @@ function faultsOf({ findings, check_error }: LedgerStatus): Record<string, Fault
     PADDLE_WEBHOOK_SECRET: isWrong
       ? {
           label: 'Did not match',
-          detail: 'A delivery had another signature, and none has been accepted since.',
+          detail: 'A delivery was signed with another secret, and none has been accepted since.',
         }
       : undefined,
     PADDLE_API_KEY: check_error ? { label: 'Last check failed', detail: check_error } : undefined,
@@ -129,24 +129,25 @@ function faultsOf({ findings, check_error }: LedgerStatus): Record<string, Fault
 function Secrets({ settings, status }: { settings: Settings; status: LedgerStatus }): VNode {
   const faults = faultsOf(status);
   return (
-    <Table
-      rows={SECRETS}
-      columns={{
-        Setting: ({ name }) => <code class="whole">{name}</code>,
-        State: ({ name, need }) => {
-          if (!settings[name]) return <Badge tone={need}>Not set</Badge>;
-          return (
-            <Badge tone={faults[name] ? 'bad' : 'neutral'}>{faults[name]?.label ?? 'Set'}</Badge>
-          );
-        },
-        Use: ({ name, use }) => (
-          <>
-            {use}
-            {settings[name] && faults[name] && <small>{faults[name].detail}</small>}
-          </>
-        ),
-      }}
-    />
+    <>
+      {SECRETS.map(
+        ({ name }) =>
+          settings[name] && faults[name] && <Notice tone="bad">{faults[name].detail}</Notice>,
+      )}
+      <Table
+        rows={SECRETS}
+        columns={{
+          Setting: ({ name }) => <code class="whole">{name}</code>,
+          State: ({ name, need }) => {
+            if (!settings[name]) return <Badge tone={need}>Not set</Badge>;
+            return (
+              <Badge tone={faults[name] ? 'bad' : 'neutral'}>{faults[name]?.label ?? 'Set'}</Badge>
+            );
+          },
+          Use: ({ use }) => use,
+        }}
+      />
+    </>
   );
 }
 

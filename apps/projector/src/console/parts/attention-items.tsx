@@ -1,18 +1,20 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { ComponentChildren, FunctionComponent, VNode } from 'preact';
 import { word } from '#domain/finding';
 import { count, money, number } from '#infra/numbers';
 import {
   type AttentionCodes,
   type AttentionItem,
+  type AttentionKind,
   findingOf,
 } from '../../features/attention/attention-item.js';
 import type { KindCount } from '../../features/attention/count-attention.query.js';
 import type { ItemDescription } from '../../features/attention/describe-item.query.js';
 import type { PriceDescription } from '../../features/attention/describe-price.query.js';
-import { CAUSES, ITEM_WORDS } from '../causes.js';
+import { CAUSES } from '../causes.js';
 import { LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
-import { WithLinks } from './id-links.js';
+import { AdjustmentLink } from './id-links.js';
+import { ITEM_WORDS } from './item-words.js';
 import { PaddleLink } from './paddle-link.js';
 import {
   AccountLink,
@@ -71,6 +73,12 @@ function costOf({ amount, currency_code, interval, frequency }: PriceDescription
   return `${cost} every ${frequency === 1 ? interval : count(frequency, interval)}`;
 }
 
+const SUBJECT_LINKS: Partial<Record<AttentionKind, FunctionComponent<{ id: string }>>> = {
+  failed_event: EventLink,
+  chargeback: AdjustmentLink,
+  refund: AdjustmentLink,
+};
+
 export function OtherItem({
   item,
   about,
@@ -80,6 +88,7 @@ export function OtherItem({
 }): VNode {
   const { kind, subject, subscription_id, since } = item;
   const { remedy } = CAUSES[kind];
+  const SubjectLink = SUBJECT_LINKS[kind] ?? SourceLink;
   const amount = about && money(about.amount, about.currency_code);
   const atPaddle = remedy === 'paddle' && buyerOf(item);
   return (
@@ -89,11 +98,7 @@ export function OtherItem({
         {/* A duplicate's subject is a hash, and its words name the subscriptions. */}
         {kind !== 'duplicate_subscription' && (
           <p>
-            {kind === 'failed_event' ? (
-              <EventLink id={subject} />
-            ) : (
-              <WithLinks>{subject}</WithLinks>
-            )}
+            <SubjectLink id={subject} />
             {subscription_id && subject !== subscription_id && (
               <>
                 {' of '}

@@ -2,12 +2,16 @@ import type { VNode } from 'preact';
 import { pathWith } from '../paths.js';
 import { CustomerLink, EventLink, SubscriptionLink, TransactionLink } from './values.js';
 
-const LINKS = {
-  adj: ({ id }: { id: string }): VNode => (
+export function AdjustmentLink({ id }: { id: string }): VNode {
+  return (
     <a class="id" href={pathWith('/events', { subscription: id })}>
       {id}
     </a>
-  ),
+  );
+}
+
+const LINKS = {
+  adj: AdjustmentLink,
   ctm: CustomerLink,
   evt: EventLink,
   sub: SubscriptionLink,

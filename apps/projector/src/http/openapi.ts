@@ -38,7 +38,21 @@ export function openApiOf(app: NestFastifyApplication): OpenAPIObject {
     .setVersion('1')
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'ADMIN_TOKEN or SITE_TOKEN' })
     .build();
-  return (document = SwaggerModule.createDocument(app, header));
+  // With a second tag, a generator that makes a class for each tag would write every call twice.
+  document = SwaggerModule.createDocument(app, header, { autoTagControllers: false });
+  document.components = {
+    ...document.components,
+    schemas: Object.fromEntries(titledSchemasIn(document.paths)),
+  };
+  return document;
+}
+
+/** A generator names only the types that `components` lists. Null belongs to a field, not a type. */
+function titledSchemasIn(part: unknown): [string, SchemaObject][] {
+  if (typeof part !== 'object' || part === null) return [];
+  const inner = Object.values(part).flatMap(titledSchemasIn);
+  const { nullable, ...schema } = part as SchemaObject;
+  return typeof schema.title === 'string' ? [[schema.title, schema], ...inner] : inner;
 }
 
 function describeController(controller: Class): void {

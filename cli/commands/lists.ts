@@ -9,6 +9,7 @@ import {
   ListEvents,
   ListSubscriptions,
   ShowEvent,
+  wordAction,
 } from '#projector';
 import { run } from '../shared/context.js';
 import { asList } from '../shared/list-command.js';
@@ -117,7 +118,7 @@ function addActions(program: Command): void {
       AT: (row) => row.acted_at,
       BY: (row) => row.actor,
       ACTION: (row) => row.action,
-      DETAIL: (row) => JSON.stringify(row.detail).slice(0, 120),
+      DETAIL: wordAction,
     },
     whenEmpty: 'No actions.',
   });

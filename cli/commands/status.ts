@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { EXIT } from '#infra/app/run-main';
 import { count, number } from '#infra/numbers';
-import { type LedgerStatus, ShowStatus } from '#projector';
+import { FindUnfinishedReprojection, type LedgerStatus, ShowStatus } from '#projector';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 
@@ -22,9 +22,15 @@ export function addStatus(program: Command): void {
     .action(async (options: JsonOption) => {
       const status = await run(() => new ShowStatus());
       const { exitCode, headline } = VERDICTS[status.verdict];
+      const begun = await run(() => new FindUnfinishedReprojection());
       report(options, status, () => {
         print(headline, ...status.reasons.map((reason) => `  - ${reason}`), '');
         printTable([], figuresOf(status));
+        if (!begun) return;
+        print(
+          '',
+          `The reprojection begun at ${moment(begun.acted_at)} has not finished. Unless it is still running, run "paddle-ledger reproject" again.`,
+        );
       });
       process.exitCode = exitCode;
     });

@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { ATTENTION_KINDS } from '#projector/features/attention/attention-item';
 import { expectSound, openTab, press, see, signIn } from '../support/browser.js';
 import { update } from '../support/events.js';
+import { holdReloads, runningJob } from '../support/jobs.js';
 import { startLedger } from '../support/ledger.js';
 import { startTroubledLedger } from '../support/troubled-ledger.js';
 
@@ -19,6 +20,7 @@ const DETAILS = [
   '/subscriptions/sub_1',
   '/access?id=acme',
   '/search?id=nobody',
+  '/jobs',
 ];
 const WIDE_AND_LIGHT = { viewport: { width: 1280, height: 800 }, colorScheme: 'light' };
 const NARROW_AND_DARK = { viewport: { width: 360, height: 740 }, colorScheme: 'dark' };
@@ -47,6 +49,19 @@ describe("the console's pages", () => {
       await tab.goto('/subscriptions/sub_1');
       await press(tab, 'Grant…');
       await expectSound(tab);
+
+      await tab.goto('/catalog');
+      await press(tab, 'Change plan…');
+      await expectSound(tab);
+      await tab.goto('/catalog');
+      await press(tab, 'Unmap pri_p');
+      await see(tab, 'Who gains and who loses');
+      await expectSound(tab);
+      await expectSoundPages(tab, ['/jobs', '/maintenance']);
+
+      const running = await runningJob(ledger);
+      await holdReloads(tab);
+      await expectSoundPages(tab, [running, `${running}?still=true`]);
     },
     120_000,
   );

@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
+import type { Tone } from './format.js';
 
 export class Redirect {
   constructor(
     readonly to: string,
     /** Shown once, on the page that it leads to. */
     readonly notice?: string,
+    /** Green only if all of it went through, and nothing is in doubt. */
+    readonly tone: Tone = 'good',
   ) {}
 }
 
@@ -13,4 +16,13 @@ export class Refreshing {
   constructor(readonly view: VNode) {}
 }
 
-export type Answer = VNode | Redirect | Refreshing;
+/** A file that the browser saves. Its name is ours, and needs no escaping. */
+export class Download {
+  constructor(
+    readonly name: string,
+    readonly type: string,
+    readonly content: string,
+  ) {}
+}
+
+export type Answer = VNode | Redirect | Refreshing | Download;

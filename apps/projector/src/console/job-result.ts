@@ -5,12 +5,12 @@ import { type RefoldReport, setAsideWarning } from '../operation/refold-report.j
 import type { Tone } from './format.js';
 import type { Fields } from './paths.js';
 
-/** What a finished job has to say. It is stored as JSON, so that any projector can show it. */
-export interface JobResult {
+/** What a finished job has to say. */
+export interface JobResult<Diffs = DiffSummary> {
   tone: Tone;
   headline: string;
   detail: string;
-  diffs?: DiffSummary;
+  diffs?: Diffs;
   confirm?: Confirmation;
 }
 
@@ -22,27 +22,39 @@ export interface Confirmation {
   needsForce?: boolean;
 }
 
-export interface DiffSummary {
+export interface DiffCounts {
   gaining: number;
   losing: number;
   total: number;
-  /** The first few, losses first. */
+}
+
+export interface DiffSummary extends DiffCounts {
+  /** All of them, losses first. */
   rows: AccessDiff[];
 }
 
-const MAX_ROWS = 50;
+/** It is stored as JSON, so that any projector can show it. The rows are stored apart, in pages. */
+export type StoredResult = JobResult<DiffCounts>;
+
+export const INTERRUPTED: StoredResult = {
+  tone: 'warn',
+  headline: 'This was interrupted',
+  detail: 'The projector that ran it has stopped. It is safe to run it again.',
+};
 
 export function summarize(diffs: readonly AccessDiff[]): DiffSummary {
   return {
     gaining: diffs.filter(gains).length,
     losing: diffs.filter(lossOf).length,
     total: diffs.length,
-    rows: lossesFirst(diffs).slice(0, MAX_ROWS),
+    rows: lossesFirst(diffs),
   };
 }
 
 /** The result of a change to the projection, with a warning if part of it was set aside. */
 export function withSetAside(report: RefoldReport, result: JobResult): JobResult {
   const warning = setAsideWarning(report);
-  return warning ? { ...result, tone: 'warn', detail: `${result.detail} ${warning}` } : result;
+  if (!warning) return result;
+  const headline = result.tone === 'good' ? 'Only a part of this went through' : result.headline;
+  return { ...result, tone: 'warn', headline, detail: `${result.detail} ${warning}` };
 }

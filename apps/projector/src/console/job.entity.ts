@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryGeneratedColumn, VirtualColumn } from 'typeorm';
 import type { Instant } from '#domain/instant';
 import { HORIZON } from '#infra/database/horizon';
 import { InstantColumn, NOW } from '#infra/database/instant-column';
-import type { JobResult } from './job-result.js';
+import type { StoredResult } from './job-result.js';
 import type { Section } from './paths.js';
 
 export interface Task {
@@ -10,7 +10,11 @@ export interface Task {
   under: Section;
   /** The page that it was started from. */
   back: string;
+  isDryRun?: boolean;
 }
+
+export const titleOf = ({ title, isDryRun }: Task): string =>
+  isDryRun ? `${title}: dry run` : title;
 
 export interface Progress {
   step: string;
@@ -18,14 +22,15 @@ export interface Progress {
   total: number;
 }
 
-/** What the console runs in the background. It is kept for a day. */
+/** What the console runs in the background. It is kept for a week. */
 @Entity('console_jobs')
 export class Job {
   @PrimaryGeneratedColumn('uuid') job_id!: string;
+  @Column({ type: 'bigint', insert: false, update: false }) position!: number;
   @Column('json') task!: Task;
   @InstantColumn({ default: NOW }) alive_at!: Instant;
   @Column('json', { nullable: true }) progress!: Progress | null;
-  @Column('json', { name: 'outcome', nullable: true }) result!: JobResult | null;
+  @Column('json', { name: 'outcome', nullable: true }) result!: StoredResult | null;
   /** False with no result, once the projector that ran it has gone. */
   @VirtualColumn('boolean', {
     query: (job) =>

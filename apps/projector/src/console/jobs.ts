@@ -1,20 +1,25 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import pRetry from 'p-retry';
-import { IsNull, Raw } from 'typeorm';
+import { IsNull, LessThan, Raw } from 'typeorm';
+import type { AccessDiff } from '#domain/access/access-diff';
 import { Database } from '#infra/database/database';
 import { NOW } from '#infra/database/instant-column';
 import { messageOf, NotFound } from '#infra/errors';
 import { Log } from '#infra/log';
+import { validate } from '#infra/validate';
 import { problemOf } from '../http/problem.filter.js';
 import { type Caller, CONSOLE_CALLER } from '../operation/caller.js';
+import { type Page, pageOf, PositionPageInput } from '../operation/paging.js';
 import { CONSOLE_ADVICE } from './advice.js';
 import { Redirect } from './answer.js';
-import type { JobResult } from './job-result.js';
+import { readPages, storePages } from './job-pages.js';
+import type { JobResult, StoredResult } from './job-result.js';
 import { Job, type Progress, type Task } from './job.entity.js';
 
 type Work = (caller: Caller) => Promise<JobResult>;
 
+const GONE = 'There is no such result. Each is kept for a week.';
 const HEARTBEAT_MS = 500;
 /** Work that ends within this time goes straight to its result. */
 const PATIENCE_MS = 700;
@@ -33,7 +38,7 @@ export class Jobs {
   /** Leads to the job's page. */
   async start(task: Task, work: Work): Promise<Redirect> {
     const { job_id: id } = await this.database.with(Job, async (jobs) => {
-      await jobs.delete({ alive_at: Raw((column) => `${column} < now() - interval '1 day'`) });
+      await jobs.delete({ alive_at: Raw((column) => `${column} < now() - interval '7 days'`) });
       return jobs.save({ task });
     });
     await Promise.race([this.perform(id, work), delay(PATIENCE_MS, null, { ref: false })]);
@@ -44,8 +49,25 @@ export class Jobs {
     const job =
       /^[\da-f]{32}$/.test(id) &&
       (await this.database.with(Job, (jobs) => jobs.findOneBy({ job_id: id })));
-    if (!job) throw new NotFound('There is no such result. Each is kept for a day.');
+    if (!job) throw new NotFound(GONE);
     return job;
+  }
+
+  /** Newest first. */
+  async list(input: object): Promise<Page<Job>> {
+    const { after, limit } = validate(PositionPageInput, input);
+    const where = after ? { position: LessThan(Number(after)) } : {};
+    const rows = await this.database.with(Job, (jobs) =>
+      jobs.find({ where, order: { position: 'DESC' }, take: limit + 1 }),
+    );
+    return pageOf(rows, limit, (job) => String(job.position));
+  }
+
+  /** Some pages of who gains and who loses by a finished job. They count from 0. */
+  async diffs(id: string, first: number, pages = 1): Promise<AccessDiff[]> {
+    const diffs = await readPages(this.database, id, first, pages);
+    if (diffs.length === 0) throw new NotFound(GONE);
+    return diffs;
   }
 
   running(): Promise<Job[]> {
@@ -56,7 +78,7 @@ export class Jobs {
 
   private async perform(id: string, work: Work): Promise<void> {
     let progress: Progress | undefined;
-    const save = (result?: JobResult): Promise<unknown> =>
+    const save = (result?: StoredResult): Promise<unknown> =>
       this.database.with(Job, (jobs) =>
         jobs.update({ job_id: id, result: IsNull() }, { alive_at: NOW, progress, result }),
       );
@@ -77,11 +99,17 @@ export class Jobs {
       headline: 'This did not go through',
       detail: problemOf(error, this.log, CONSOLE_ADVICE).detail,
     }));
-    clearInterval(heartbeat);
-    await pRetry(() => save(result), {
+    const finish = async (): Promise<unknown> => {
+      if (!result.diffs) return save(result);
+      const { rows, ...counts } = result.diffs;
+      await storePages(this.database, id, rows);
+      return save({ ...result, diffs: counts });
+    };
+    await pRetry(finish, {
       retries: 4,
       shouldRetry: () => this.database.isOpen,
     }).catch(warn);
+    clearInterval(heartbeat);
   }
 }
 

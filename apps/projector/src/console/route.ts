@@ -22,6 +22,8 @@ export interface Route {
   method: 'GET' | 'POST';
   url: string;
   answer: (visit: Visit) => Promise<Answer>;
+  /** It hands out data in bulk. */
+  isExport?: boolean;
 }
 
 /** Only reads. */
@@ -29,6 +31,12 @@ export const page = (url: string, answer: Route['answer']): Route => ({
   method: 'GET',
   url,
   answer,
+});
+
+/** Only reads, and answers with a file. */
+export const download = (url: string, answer: Route['answer']): Route => ({
+  ...page(url, answer),
+  isExport: true,
 });
 
 /** Takes a form, which must carry the session's CSRF token. */

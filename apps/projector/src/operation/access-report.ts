@@ -48,6 +48,18 @@ export function plansThatGo(way: 'up' | 'down', changes: readonly QuantityChange
     });
 }
 
+/** What a diff comes to. A source that stays entitled can still lose its only plan. */
+export function effectOf(diff: AccessDiff & Partial<Taken> & { is_paused?: boolean }): string {
+  const { access, moved_from, gained_plans, lost_plans, quantities, taken_features = [] } = diff;
+  if (access !== 'same') return access === 'lost' ? 'Loses access' : 'Gains access';
+  if (moved_from) return 'Moves';
+  if (lost_plans.length > 0) return gained_plans.length > 0 ? 'Changes plan' : 'Loses a plan';
+  if (diff.needs_force && diff.is_paused) return 'Loses on resuming';
+  if (quantities.some(isDecrease) || taken_features.length > 0) return 'Gets less';
+  if (diff.needs_force) return 'Only held';
+  return gained_plans.length > 0 ? 'Gains a plan' : 'Gets more';
+}
+
 /** What the plans gained and lost leave unsaid. */
 export function noteOn(diff: AccessDiff & Partial<Taken> & { is_paused?: boolean }): string {
   const { moved_from, taken = [], taken_features = [], quantities, is_paused } = diff;

@@ -1,5 +1,5 @@
 import { Type } from 'class-transformer';
-import { IsInt, IsOptional, Max, Min } from 'class-validator';
+import { IsInt, IsOptional, Matches, Max, Min } from 'class-validator';
 import { IsLine } from './inputs.js';
 import { type Class, Is, type Shape, TEXT_OR_NULL } from './shapes.js';
 
@@ -7,6 +7,13 @@ export class PageInput {
   @Type(() => Number) @IsOptional() @Max(10_000) @Min(1) @IsInt() limit: number = 100;
   /** The `next` of the page before. */
   @IsOptional() @IsLine(600) after?: string;
+}
+
+/** For a list that is in the order of its rows' positions. */
+export class PositionPageInput extends PageInput {
+  @IsOptional()
+  @Matches(/^\d{1,15}$/, { message: '$property must be the position of a row.' })
+  override after?: string = undefined;
 }
 
 export interface Page<Row> {

@@ -38,7 +38,8 @@ function relink(
       const owner =
         operation instanceof Link ? `account ${operation.input.account_id}` : 'no account';
       const done = `${operation.input.subscription_id} now belongs to ${owner}.`;
-      return new Redirect(back, [done, unseenWarning(report.new_accounts)].join(' ').trim());
+      const doubt = unseenWarning(report.new_accounts);
+      return doubt ? new Redirect(back, `${done} ${doubt}`, 'warn') : new Redirect(back, done);
     } catch (error) {
       return show(askAbout(error, form, input));
     }
@@ -56,6 +57,7 @@ export const grant = action('/grant', async ({ input, run }) => {
   return new Redirect(
     accessPath(account_id, 'account'),
     [`Granted “${plan}” until ${day(ends_at)}.`, ...doubts].filter(Boolean).join(' '),
+    doubts.some(Boolean) ? 'warn' : 'good',
   );
 });
 

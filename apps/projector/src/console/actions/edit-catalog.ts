@@ -28,16 +28,19 @@ function edit(
   label: string,
 ): Route {
   return action(to, ({ input, back, run, jobs }) =>
-    jobs.start({ title, under: 'Catalog', back }, async (caller) => {
-      try {
-        const report = await run(new Edit(withConsent(input), caller));
-        const result = withSetAside(report, resultOf(report));
-        if (!report.dry_run || report.edits.length + report.shifts.length === 0) return result;
-        return { ...result, confirm: confirmation({ label, to }, input, report) };
-      } catch (error) {
-        return askAbout(error, { label, to }, input);
-      }
-    }),
+    jobs.start(
+      { title, under: 'Catalog', back, isDryRun: input.dry_run === 'true' },
+      async (caller) => {
+        try {
+          const report = await run(new Edit(withConsent(input), caller));
+          const result = withSetAside(report, resultOf(report));
+          if (!report.dry_run || report.edits.length + report.shifts.length === 0) return result;
+          return { ...result, confirm: confirmation({ label, to }, input, report) };
+        } catch (error) {
+          return askAbout(error, { label, to }, input);
+        }
+      },
+    ),
   );
 }
 
@@ -59,6 +62,9 @@ function resultOf(report: CatalogReport): JobResult {
       detail: `${change} Replayed ${subscriptions}.`,
       diffs,
     };
+  }
+  if (!edit && diffs.total === 0) {
+    return { tone: 'info', headline: 'There is nothing to change', detail: change };
   }
   const held =
     diffs.losing > 0 && !needs_force

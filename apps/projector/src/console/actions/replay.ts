@@ -1,7 +1,13 @@
+import { readEnvelope } from '#domain/log/envelope';
 import { count, number } from '#infra/numbers';
+import type { EventDetail } from '../../features/events/find-event.js';
+import { ShowEvent } from '../../features/events/show-event.query.js';
 import { Replay } from '../../features/replay/replay.command.js';
 import { summarize, withSetAside } from '../job-result.js';
 import { action } from '../route.js';
+
+const WHOLE_HISTORIES =
+  'Each was replayed with all events of the subscription, payment or other entity that it is about.';
 
 export const replay = action('/replay', ({ input: { event_id, ...input }, back, run, jobs }) =>
   jobs.start({ title: 'Replay', under: 'Events', back }, async (caller) => {
@@ -9,14 +15,19 @@ export const replay = action('/replay', ({ input: { event_id, ...input }, back, 
     const replayed = await run(new Replay({ ...input, event_ids }, caller));
     const { events, states, shifts } = replayed;
     const tally = Object.entries(states).map(([state, total]) => `${number(total)} ${state}`);
+    const scope = event_id ? scopeOf(await run(new ShowEvent({ event_id }))) : WHOLE_HISTORIES;
     return withSetAside(replayed, {
-      tone: states.failed || states.unmapped ? 'warn' : 'good',
+      tone: states.failed || states.unmapped || states.pending ? 'warn' : 'good',
       headline: `Replayed ${count(events, 'event')}`,
-      detail:
-        events > 0
-          ? `An event is replayed with its subscription's whole history. Now: ${tally.join(', ')}.`
-          : 'No event is in that state.',
+      detail: events > 0 ? `${scope} Now: ${tally.join(', ')}.` : 'No event is in that state.',
       diffs: summarize(shifts),
     });
   }),
 );
+
+function scopeOf({ body, subscription_id }: EventDetail): string {
+  const { entity_id } = readEnvelope(Buffer.from(body));
+  const scope = `That is the whole history of ${entity_id}.`;
+  if (!subscription_id || subscription_id === entity_id) return scope;
+  return `${scope} Its subscription ${subscription_id} has events of its own, which were not replayed.`;
+}

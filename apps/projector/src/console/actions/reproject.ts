@@ -7,8 +7,8 @@ import { askAbout, confirmation, withConsent } from './consent.js';
 const FORM = { label: 'Reproject', to: '/reproject' };
 
 export const reproject = action(FORM.to, ({ input, back, run, jobs }) => {
-  const title = input.dry_run === 'true' ? 'Reproject: dry run' : 'Reproject';
-  return jobs.start({ title, under: 'Maintenance', back }, (caller) =>
+  const isDryRun = input.dry_run === 'true';
+  return jobs.start({ title: FORM.label, under: 'Maintenance', back, isDryRun }, (caller) =>
     run(new Reproject(withConsent(input), caller)).then(resultOf, (error: unknown) =>
       askAbout(error, FORM, input),
     ),

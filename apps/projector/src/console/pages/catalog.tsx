@@ -1,25 +1,19 @@
-import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
-import { Card, Empty } from '../parts/blocks.js';
+import type { VNode } from 'preact';
+import { count, number } from '#infra/numbers';
+import {
+  DescribeCatalog,
+  type DescribedPlan,
+} from '../../features/catalog/describe-catalog.query.js';
+import { Card, Empty, Facts } from '../parts/blocks.js';
+import { CatalogEntries } from '../parts/catalog-entries.js';
 import { Field, Form, PlanField, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
-import { Table } from '../parts/table.js';
-import { None, Plans } from '../parts/values.js';
+import { Plans } from '../parts/values.js';
 import { pathWith } from '../paths.js';
 import { page } from '../route.js';
 
 export const catalogPage = page('/catalog', async ({ input, run }) => {
-  const { plans, ignore } = await run(new ShowCatalog());
-  const entries = Object.entries(plans).sort(([a], [b]) => a.localeCompare(b, 'en'));
-  const mappings = [...entries, ...(ignore ? [[null, ignore] as const] : [])].flatMap(
-    ([plan, { prices, products }]) => [
-      ...prices.map((id) => ({ id, plan, covers: 'This price' })),
-      ...products.map((id) => ({
-        id,
-        plan,
-        covers: `This product's ${plan ? 'recurring ' : ''}prices, unless they have their own entry`,
-      })),
-    ],
-  );
+  const { plans, ignored } = await run(new DescribeCatalog());
   return (
     <Page
       title="Catalog"
@@ -42,38 +36,51 @@ export const catalogPage = page('/catalog', async ({ input, run }) => {
           <PlanField />
           <button class="primary">Preview</button>
         </Form>
-        <Suggestions id="plans" of={Object.keys(plans)} />
+        <Suggestions id="plans" of={plans.map(({ plan }) => plan)} />
       </Card>
-      <Card>
-        <Table
-          rows={mappings}
-          empty={
-            <Empty title="Nothing is mapped yet">
-              A subscription to an unmapped price still counts as paid, and waits under Needs
-              attention.
-            </Empty>
-          }
-          columns={{
-            Plan: ({ plan }) =>
-              plan === null ? (
-                <None>Ignored</None>
-              ) : (
-                <a href={pathWith('/subscriptions', { plan })}>
-                  <Plans of={[plan]} />
-                </a>
-              ),
-            'Paddle id': ({ id }) => <code>{id === input.paddle_id ? <mark>{id}</mark> : id}</code>,
-            Covers: ({ covers }) => covers,
-            Change: ({ id }) => (
-              <Form to="/catalog/unmap" fields={{ paddle_id: id, dry_run: 'true' }}>
-                <button class="small" aria-label={`Unmap ${id}`}>
-                  Unmap…
-                </button>
-              </Form>
-            ),
-          }}
-        />
-      </Card>
+      {plans.length === 0 && (
+        <Card>
+          <Empty title="Nothing is mapped yet">
+            A subscription to an unmapped price still counts as paid, and waits under Needs
+            attention.
+          </Empty>
+        </Card>
+      )}
+      {plans.map((plan) => (
+        <PlanCard {...plan} marked={input.paddle_id} />
+      ))}
+      {ignored.length > 0 && (
+        <Card title="Ignored" lead="These grant nothing, and need no attention.">
+          <CatalogEntries of={ignored} marked={input.paddle_id} isIgnored />
+        </Card>
+      )}
     </Page>
   );
 });
+
+function PlanCard(props: DescribedPlan & { marked?: string }): VNode {
+  const { plan, subscriptions, purchases, included, stackable, entries, marked } = props;
+  const features = Object.entries(props.features).map(([name, value]) =>
+    value === true ? name : `${name}: ${value === false ? 'no' : number(value)}`,
+  );
+  const holders = (
+    <>
+      <a href={pathWith('/subscriptions', { plan, entitled: 'true' })}>
+        {count(subscriptions, 'subscriber')}
+      </a>
+      {purchases > 0 && ` and ${count(purchases, 'one-time purchase')}`}
+      {entries.length === 0 && '. No price gives it directly.'}
+    </>
+  );
+  const terms = {
+    Includes: included.length > 0 ? <Plans of={included} /> : null,
+    Features: features.length > 0 ? <Plans of={features} /> : null,
+    Stackable: stackable ? 'An account may pay for it several times' : null,
+  };
+  return (
+    <Card title={plan} lead={holders}>
+      {Object.values(terms).some(Boolean) && <Facts of={terms} />}
+      {entries.length > 0 && <CatalogEntries of={entries} marked={marked} />}
+    </Card>
+  );
+}

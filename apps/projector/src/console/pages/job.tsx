@@ -1,49 +1,74 @@
 import type { VNode } from 'preact';
-import { sourceIdOf } from '#domain/access/source';
-import { number } from '#infra/numbers';
-import { noteOn, plansThatGo } from '../../operation/access-report.js';
+import { InvalidInput } from '#infra/errors';
+import { count, number } from '#infra/numbers';
 import { Refreshing } from '../answer.js';
-import { words } from '../format.js';
-import type { DiffSummary, JobResult } from '../job-result.js';
-import type { Progress } from '../job.entity.js';
-import { Card, Empty, Verdict } from '../parts/blocks.js';
+import { DIFFS_PER_PAGE } from '../job-pages.js';
+import { type DiffCounts, INTERRUPTED, type StoredResult } from '../job-result.js';
+import { type Job, titleOf } from '../job.entity.js';
+import { jobPath } from '../jobs.js';
+import { Card, Verdict } from '../parts/blocks.js';
+import { DiffTable } from '../parts/diff-table.js';
 import { Form } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
-import { Table } from '../parts/table.js';
-import { AccountLink, Badge, CustomerLink, None, Plans, SourceLink } from '../parts/values.js';
-import { page } from '../route.js';
+import { Pager } from '../parts/table.js';
+import { Time } from '../parts/values.js';
+import { pathWith } from '../paths.js';
+import { page, type Visit } from '../route.js';
 
-const INTERRUPTED: JobResult = {
-  tone: 'warn',
-  headline: 'This was interrupted',
-  detail: 'The projector that ran it has stopped. It is safe to run it again.',
-};
-
-export const jobPage = page('/jobs/:id', async ({ input, jobs }) => {
-  const { task, progress, result, is_running } = await jobs.find(input.id);
-  const view = (
-    <Page title={task.title} under={task.under}>
-      {is_running ? (
-        <Running progress={progress} />
-      ) : (
-        <Finished {...(result ?? INTERRUPTED)} back={task.back} />
-      )}
+export const jobPage = page('/jobs/:id', async (visit) => {
+  const job = await visit.jobs.find(visit.input.id);
+  const { task, result } = job;
+  if (job.is_running) {
+    const isLive = !visit.input.still;
+    const view = (
+      <Page title={titleOf(task)} under={task.under}>
+        <Running job={job} isLive={isLive} />
+      </Page>
+    );
+    return isLive ? new Refreshing(view) : view;
+  }
+  return (
+    <Page
+      title={titleOf(task)}
+      under={task.under}
+      lead={
+        <>
+          As of <Time at={job.alive_at} />
+        </>
+      }
+    >
+      <Finished {...(result ?? INTERRUPTED)} back={task.back} />
+      {result?.diffs && (await diffsView(job, result.diffs, visit))}
     </Page>
   );
-  return is_running ? new Refreshing(view) : view;
 });
 
-function Running({ progress }: { progress: Progress | null }): VNode {
-  const { step = 'Working', done = 0, total = 0 } = progress ?? {};
+/** A page that reloads itself would wipe what is typed, so the styles hide its search box. */
+function Running({ job, isLive }: { job: Job; isLive: boolean }): VNode {
+  const { step = 'Working', done = 0, total = 0 } = job.progress ?? {};
+  const path = jobPath(job.job_id);
+  const label = job.task.isDryRun ? `${step}, as a dry run` : step;
   return (
-    <Card title={`${step}…`} lead="It goes on if you leave this page. Maintenance leads back here.">
-      <progress aria-label={step} {...(total > 0 && { value: done, max: total })} />
+    <Card
+      title={`${label}…`}
+      lead="It goes on if you leave this page. Maintenance leads back here."
+    >
+      <progress
+        class={isLive ? 'live' : undefined}
+        aria-label={label}
+        {...(total > 0 && { value: done, max: total })}
+      />
       {done > 0 && (
         <p class="quiet">
           {number(done)}
           {total > 0 && ` of ${number(total)}`}
         </p>
       )}
+      <div class="row">
+        <a class="button" href={isLive ? pathWith(path, { still: 'true' }) : path}>
+          {isLive ? 'Stop updating this page' : 'Keep this page up to date'}
+        </a>
+      </div>
     </Card>
   );
 }
@@ -52,75 +77,70 @@ function Finished({
   tone,
   headline,
   detail,
-  diffs,
   confirm,
   back,
-}: JobResult & { back: string }): VNode {
+}: StoredResult & { back: string }): VNode {
   return (
-    <>
-      <Verdict tone={tone} title={headline}>
-        <p>{detail}</p>
-        {confirm ? (
-          <Form to={confirm.to} fields={{ ...confirm.fields, _back: back }} class="stack">
-            {confirm.needsForce && (
-              <label class="check">
-                <input type="checkbox" name="force" value="true" required />
-                Take these plans from paying customers
-              </label>
-            )}
-            <div class="row">
-              <button class={confirm.needsForce ? 'danger' : 'primary'}>{confirm.label}</button>
-              <a class="button" href={back}>
-                Cancel
-              </a>
-            </div>
-          </Form>
-        ) : (
+    <Verdict tone={tone} title={headline}>
+      <p>{detail}</p>
+      {confirm ? (
+        <Form to={confirm.to} fields={{ ...confirm.fields, _back: back }} class="stack">
+          {confirm.needsForce && (
+            <label class="check">
+              <input type="checkbox" name="force" value="true" required />
+              Take these plans from paying customers
+            </label>
+          )}
           <div class="row">
+            <button class={confirm.needsForce ? 'danger' : 'primary'}>{confirm.label}</button>
             <a class="button" href={back}>
-              Go back
+              Cancel
             </a>
           </div>
-        )}
-      </Verdict>
-      {diffs && <DiffTable {...diffs} />}
-    </>
+        </Form>
+      ) : (
+        <div class="row">
+          <a class="button" href={back}>
+            Go back
+          </a>
+        </div>
+      )}
+    </Verdict>
   );
 }
 
-function DiffTable({ gaining, losing, total, rows }: DiffSummary): VNode {
+async function diffsView(
+  { job_id }: Job,
+  { gaining, losing, total }: DiffCounts,
+  { input: { after }, jobs }: Visit,
+): Promise<VNode> {
+  const skipped = Number(after ?? 0);
+  if (after && !(skipped > 0 && skipped < total && skipped % DIFFS_PER_PAGE === 0)) {
+    throw new InvalidInput('This result has no such page.');
+  }
+  const rows = total > 0 ? await jobs.diffs(job_id, skipped / DIFFS_PER_PAGE) : [];
+  const shown = skipped + rows.length;
+  const path = jobPath(job_id);
+  const range =
+    total > rows.length
+      ? ` Rows ${number(skipped + 1)} to ${number(shown)} of ${number(total)}, losses first.`
+      : '';
   return (
-    <Card
-      title="Who gains and who loses"
-      lead={total > 0 && `Gaining: ${number(gaining)}. Losing: ${number(losing)}.`}
-    >
-      <Table
-        rows={rows}
-        empty={<Empty title="Nobody's access changes" />}
-        columns={{
-          Source: (diff) => (diff.grant_id ? 'A grant' : <SourceLink id={sourceIdOf(diff)} />),
-          'Account or customer': (diff) =>
-            diff.account_id ? (
-              <AccountLink id={diff.account_id} />
-            ) : (
-              <CustomerLink id={diff.customer_id} />
-            ),
-          Access: ({ access, moved_from }) =>
-            access === 'same' ? (
-              moved_from ? (
-                <Badge tone="warn">Moved</Badge>
-              ) : (
-                <None>Unchanged</None>
-              )
-            ) : (
-              <Badge tone={access === 'lost' ? 'bad' : 'good'}>{words(access)}</Badge>
-            ),
-          Gains: (diff) => <Plans of={plansThatGo('up', diff.quantities)} />,
-          Loses: (diff) => <Plans of={plansThatGo('down', diff.quantities)} />,
-          ...(rows.some(noteOn) && { Note: noteOn }),
-        }}
-      />
-      {total > rows.length && <p class="quiet">And {number(total - rows.length)} more.</p>}
-    </Card>
+    <>
+      <Card
+        title="Who gains and who loses"
+        lead={total > 0 && `Gaining: ${number(gaining)}. Losing: ${number(losing)}.${range}`}
+        aside={
+          losing > 0 && (
+            <a class="button" href={`${path}/losers.csv`}>
+              Download {count(losing, 'loser')} as CSV
+            </a>
+          )
+        }
+      >
+        <DiffTable rows={rows} />
+      </Card>
+      <Pager path={path} input={{ after }} next={shown < total ? String(shown) : null} />
+    </>
   );
 }

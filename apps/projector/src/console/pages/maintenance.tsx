@@ -1,34 +1,39 @@
-import type { VNode } from 'preact';
-import { parseInstant } from '#domain/instant';
-import { isObject } from '#domain/json';
 import { ListActions } from '../../features/actions/list-actions.query.js';
-import { dayAndTime, words } from '../format.js';
+import { wordAction } from '../../features/actions/word-action.js';
+import { FindUnfinishedReprojection } from '../../features/replay/unfinished-reprojection.query.js';
+import { actorOf, words } from '../format.js';
+import { titleOf } from '../job.entity.js';
 import { jobPath } from '../jobs.js';
 import { Card, Empty, Notice } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
+import { JobTable } from '../parts/job-table.js';
 import { Page } from '../parts/page.js';
 import { PAGE_SIZE, Pager, Table } from '../parts/table.js';
+import { UnfinishedReprojection } from '../parts/unfinished-reprojection.js';
 import { Time } from '../parts/values.js';
 import { page } from '../route.js';
 
-const MAX_LISTED = 5;
+const LATEST_JOBS = 5;
 
 export const maintenancePage = page('/maintenance', async ({ input, run, jobs }) => {
-  const [{ data, next }, running] = await Promise.all([
+  const [{ data, next }, running, latest, begun] = await Promise.all([
     run(new ListActions({ limit: PAGE_SIZE, ...input })),
     jobs.running(),
+    jobs.list({ limit: LATEST_JOBS }),
+    run(new FindUnfinishedReprojection()),
   ]);
   return (
     <Page title="Maintenance" lead="All of this is safe beside live traffic.">
       {running.map(({ job_id, task }) => (
         <Notice tone="info">
-          Running now: <a href={jobPath(job_id)}>{task.title}</a>
+          Running now: <a href={jobPath(job_id)}>{titleOf(task)}</a>
         </Notice>
       ))}
+      <UnfinishedReprojection begun={begun} />
       <div class="columns">
         <Card
           title="Reproject"
-          lead="Rebuilds every subscription from the log, in place. A dry run first shows who would gain or lose."
+          lead="Rebuilds every subscription, payment and purchase from the log, in place. A dry run first shows who would gain or lose."
         >
           <Form to="/reproject" fields={{ dry_run: 'true' }}>
             <button class="primary">Start a dry run</button>
@@ -48,15 +53,27 @@ export const maintenancePage = page('/maintenance', async ({ input, run, jobs })
           </Form>
         </Card>
       </div>
+      <Card
+        title="Jobs"
+        lead="What was run from here, with its result. Each is kept for a week."
+        aside={
+          latest.next && (
+            <a class="button" href="/jobs">
+              All jobs
+            </a>
+          )
+        }
+      >
+        <JobTable rows={latest.data} />
+      </Card>
       <Card title="Admin actions" lead="Every change by hand, from here, the command or the API.">
         <Table
           rows={data}
           empty={<Empty title="Nobody has changed anything yet" />}
           columns={{
             When: (row) => <Time at={row.acted_at} />,
-            Action: (row) => <span class="whole">{words(row.action)}</span>,
-            Through: (row) => <span class="whole">{row.actor}</span>,
-            Detail: (row) => <Detail of={row.detail} />,
+            Through: (row) => <span class="whole">{words(actorOf(row.actor))}</span>,
+            Action: wordAction,
           }}
         />
       </Card>
@@ -64,36 +81,3 @@ export const maintenancePage = page('/maintenance', async ({ input, run, jobs })
     </Page>
   );
 });
-
-function Detail({ of }: { of: unknown }): VNode {
-  if (Array.isArray(of)) {
-    return (
-      <>
-        {of.slice(0, MAX_LISTED).map((item: unknown) => (
-          <Detail of={item} />
-        ))}
-        {of.length > MAX_LISTED && `and ${of.length - MAX_LISTED} more `}
-      </>
-    );
-  }
-  if (!isObject(of)) return <>{parseInstant(of) === of ? dayAndTime(String(of)) : String(of)} </>;
-  const given = Object.entries(of).filter(
-    ([, value]) =>
-      value !== null && value !== false && !(Array.isArray(value) && value.length === 0),
-  );
-  return (
-    <>
-      {given
-        .sort(([a], [b]) => a.localeCompare(b, 'en'))
-        .map(([name, value]) => (
-          <span class="pair">
-            {!isListOfRecords(value) && <span class="quiet">{words(name)} </span>}
-            <Detail of={value} />
-          </span>
-        ))}
-    </>
-  );
-}
-
-/** Such a list needs no label, as its records bring their own. */
-const isListOfRecords = (value: unknown): boolean => Array.isArray(value) && isObject(value[0]);

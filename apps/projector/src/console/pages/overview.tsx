@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { count, number } from '#infra/numbers';
 import { ListEvents } from '../../features/events/list-events.query.js';
+import { FindUnfinishedReprojection } from '../../features/replay/unfinished-reprojection.query.js';
 import type { LedgerStatus } from '../../features/status/ledger-status.js';
 import { type Activity, ShowActivity } from '../../features/status/show-activity.query.js';
 import { ShowStatus } from '../../features/status/show-status.query.js';
@@ -12,6 +13,7 @@ import { WithLinks } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
 import { ReconcileButton } from '../parts/reconcile-button.js';
 import { StatusVerdict } from '../parts/status-verdict.js';
+import { UnfinishedReprojection } from '../parts/unfinished-reprojection.js';
 import { Ago } from '../parts/values.js';
 import { pathWith } from '../paths.js';
 import { page } from '../route.js';
@@ -23,12 +25,14 @@ export const firstPage = page('/', async ({ run }) => {
 
 export const overviewPage = page('/overview', async ({ run, settings }) => {
   const [status, activity] = await Promise.all([run(new ShowStatus()), run(new ShowActivity())]);
+  const begun = await run(new FindUnfinishedReprojection());
   const { events_received, events } = status;
   return (
     <Page
       title="Overview"
       lead={`${count(events_received, 'event')} in the log, ${events.pending ? number(events.pending) : 'none'} pending.`}
     >
+      <UnfinishedReprojection begun={begun} />
       <StatusVerdict {...status} />
       <div class="columns">
         <Card>

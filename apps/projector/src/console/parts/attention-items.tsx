@@ -67,7 +67,12 @@ export function buyerOf({ subscription_id, params }: AttentionItem): string | nu
   return subscription_id ?? (params as AttentionCodes['unmapped_price']).transaction_id;
 }
 
-function costOf({ amount, currency_code, interval, frequency }: PriceDescription): string | null {
+export function costOf({
+  amount,
+  currency_code,
+  interval,
+  frequency,
+}: PriceDescription): string | null {
   const cost = money(amount, currency_code);
   if (!cost || !interval) return cost;
   return `${cost} every ${frequency === 1 ? interval : count(frequency, interval)}`;

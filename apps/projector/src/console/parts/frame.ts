@@ -1,12 +1,13 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Environment } from '#domain/log/envelope';
+import type { Tone } from '../format.js';
 
 /** What every page and form knows of its request. */
 export interface Frame {
   environment: Environment;
   url: string;
-  notice?: string;
+  notice?: { text: string; tone: Tone };
   /** Absent until the visitor has signed in. */
   csrfToken?: string;
 }

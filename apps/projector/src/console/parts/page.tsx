@@ -45,7 +45,7 @@ export function Page({ title, under, up, lead, actions, children }: PageProps): 
           {csrfToken && <Navigation current={under ?? title} />}
         </header>
         <main id="content">
-          {notice && <Notice tone="good">{notice}</Notice>}
+          {notice && <Notice tone={notice.tone}>{notice.text}</Notice>}
           <div class="heading">
             <div>
               {under && (

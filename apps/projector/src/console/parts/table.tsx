@@ -25,7 +25,7 @@ export function Table<Row>({ rows, columns, empty }: TableProps<Row>): VNode {
             <tr>
               {Object.entries(columns).map(([label, cell]) => (
                 <td data-label={label}>
-                  <div>{cell(row)}</div>
+                  <Cell of={cell(row)} />
                 </td>
               ))}
             </tr>
@@ -34,6 +34,14 @@ export function Table<Row>({ rows, columns, empty }: TableProps<Row>): VNode {
       </table>
     </div>
   );
+}
+
+const MAX_SHORT_TEXT = 16;
+
+/** A longer text may break anywhere, so that it pushes no other column out of the card. */
+function Cell({ of }: { of: ComponentChildren }): VNode {
+  const isLong = typeof of === 'string' && of.length > MAX_SHORT_TEXT;
+  return <div class={isLong ? 'prose' : undefined}>{of}</div>;
 }
 
 export const PAGE_SIZE = 50;

@@ -6,6 +6,7 @@ import rateLimit from '@fastify/rate-limit';
 import secureSession from '@fastify/secure-session';
 import type { FastifyInstance } from 'fastify';
 import type { Settings } from '#infra/settings';
+import type { Frame } from '../parts/frame.js';
 
 declare module '@fastify/secure-session' {
   interface SessionData {
@@ -13,7 +14,7 @@ declare module '@fastify/secure-session' {
     isOverTls: boolean;
     /** The https address that the browser showed at sign-in, whatever a proxy made of `Host`. */
     origin: string;
-    notice: string;
+    notice: Frame['notice'];
   }
 }
 

@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { renderToString } from 'preact-render-to-string';
 import type { Settings } from '#infra/settings';
 import { mergeFields, textFields } from '../../operation/merge-fields.js';
-import { type Answer, Redirect, Refreshing } from '../answer.js';
+import { type Answer, Download, Redirect, Refreshing } from '../answer.js';
 import { type Frame, FrameContext } from '../parts/frame.js';
 import type { Fields } from '../paths.js';
 
@@ -16,8 +16,13 @@ export function fieldsOf({ query, body, params }: FastifyRequest): Fields {
 export function respond(reply: FastifyReply, answer: Answer, settings: Settings): FastifyReply {
   reply.header('cache-control', 'no-store');
   if (answer instanceof Redirect) {
-    if (answer.notice) reply.request.session.set('notice', answer.notice);
+    if (answer.notice)
+      reply.request.session.set('notice', { text: answer.notice, tone: answer.tone });
     return reply.redirect(answer.to, 303);
+  }
+  if (answer instanceof Download) {
+    reply.header('content-disposition', `attachment; filename="${answer.name}"`);
+    return reply.type(answer.type).send(answer.content);
   }
   if (answer instanceof Refreshing)
     return respond(reply.header('refresh', '1'), answer.view, settings);

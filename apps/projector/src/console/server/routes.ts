@@ -11,6 +11,8 @@ import { catalogPage } from '../pages/catalog.js';
 import { eventPage } from '../pages/event.js';
 import { eventsPage } from '../pages/events.js';
 import { jobPage } from '../pages/job.js';
+import { jobsPage } from '../pages/jobs.js';
+import { losersFile } from '../pages/losers.js';
 import { maintenancePage } from '../pages/maintenance.js';
 import { firstPage, overviewPage } from '../pages/overview.js';
 import { searchPage } from '../pages/search.js';
@@ -28,6 +30,8 @@ export const ROUTES: Route[] = [
   eventsPage,
   firstPage,
   jobPage,
+  jobsPage,
+  losersFile,
   maintenancePage,
   overviewPage,
   searchPage,

@@ -1,16 +1,11 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
-import { IsOptional, Matches } from 'class-validator';
 import { LessThan } from 'typeorm';
 import { Database } from '#infra/database/database';
 import { AdminQuery } from '../../operation/operation.js';
-import { type Page, PageInput, pageOf } from '../../operation/paging.js';
+import { type Page, pageOf, PositionPageInput } from '../../operation/paging.js';
 import { AdminAction } from './admin-action.entity.js';
 
-export class ListActionsInput extends PageInput {
-  @IsOptional()
-  @Matches(/^\d{1,15}$/, { message: '$property must be the position of an action.' })
-  override after?: string = undefined;
-}
+export class ListActionsInput extends PositionPageInput {}
 
 /** The record of admin actions, newest first. */
 export class ListActions extends AdminQuery<ListActionsInput, Page<AdminAction>>(

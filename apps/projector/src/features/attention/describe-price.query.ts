@@ -37,21 +37,26 @@ export class DescribePriceHandler implements IQueryHandler<DescribePrice> {
 
   async execute({ input: { price_id, entity_id } }: DescribePrice): Promise<PriceDescription> {
     const [row] = await this.database.query<{ body: Buffer }>(NEWEST_BODY, [entity_id, price_id]);
-    const { items, details } = dataOf(String(row?.body));
-    const listOf = (value: unknown): JsonObject[] => [value].flat().map(asObject);
-    const item = listOf(items).find(({ price }) => asObject(price).id === price_id);
-    // A transaction has the product on its line, and not on its item.
-    const line = listOf(asObject(details).line_items).find((one) => one.price_id === price_id);
-    const price = asObject(item?.price);
-    const { amount, currency_code } = asObject(price.unit_price);
-    const { interval, frequency } = asObject(price.billing_cycle);
-    return {
-      product_name: asText(asObject((line ?? item)?.product).name),
-      price_name: asText(price.name),
-      amount: asText(amount),
-      currency_code: asText(currency_code),
-      interval: asText(interval),
-      frequency: typeof frequency === 'number' ? frequency : 1,
-    };
+    return describePrice(row?.body, price_id);
   }
+}
+
+/** What the body of a subscription's or a transaction's event says of one of its prices. */
+export function describePrice(body: Buffer | undefined, price_id: string): PriceDescription {
+  const { items, details } = dataOf(String(body));
+  const listOf = (value: unknown): JsonObject[] => [value].flat().map(asObject);
+  const item = listOf(items).find(({ price }) => asObject(price).id === price_id);
+  // A transaction has the product on its line, and not on its item.
+  const line = listOf(asObject(details).line_items).find((one) => one.price_id === price_id);
+  const price = asObject(item?.price);
+  const { amount, currency_code } = asObject(price.unit_price);
+  const { interval, frequency } = asObject(price.billing_cycle);
+  return {
+    product_name: asText(asObject((line ?? item)?.product).name),
+    price_name: asText(price.name),
+    amount: asText(amount),
+    currency_code: asText(currency_code),
+    interval: asText(interval),
+    frequency: typeof frequency === 'number' ? frequency : 1,
+  };
 }

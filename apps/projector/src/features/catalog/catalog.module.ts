@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { ApplyCatalogHandler } from './apply-catalog.command.js';
 import { CatalogEditor } from './catalog-editor.js';
 import { CatalogController } from './catalog.controller.js';
+import { DescribeCatalogHandler } from './describe-catalog.query.js';
 import { IgnorePriceHandler } from './ignore-price.command.js';
 import { MapPriceHandler } from './map-price.command.js';
 import { ShowCatalogHandler } from './show-catalog.query.js';
@@ -22,6 +23,7 @@ export * from './unmap-price.command.js';
   providers: [
     ApplyCatalogHandler,
     CatalogEditor,
+    DescribeCatalogHandler,
     IgnorePriceHandler,
     MapPriceHandler,
     ShowCatalogHandler,

@@ -11,7 +11,7 @@ const MAX_RECORDED = 100;
 export async function recordRun<Report extends object>(
   database: Database,
   caller: Caller,
-  action: string,
+  action: 'import' | 'reconcile',
   running: Promise<Report>,
   summaryOf: (report: Report) => object,
 ): Promise<Report> {

@@ -66,7 +66,11 @@ export class ReplayHandler implements ICommandHandler<Replay> {
         onEvents: (done) => caller.onProgress?.('Replaying', Math.min(done, total), total),
       },
     );
-    await recordAction(this.database, caller, 'replay_finished', { events, shifts: diffs.length });
+    await recordAction(this.database, caller, 'replay_finished', {
+      events,
+      shifts: diffs.length,
+      set_aside: setAside.length,
+    });
     const states = await countStates(this.database, entityIds);
     return { events, states, shifts: diffs, set_aside: setAside };
   }

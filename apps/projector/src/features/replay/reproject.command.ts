@@ -59,6 +59,7 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
       events: refolded.events,
       differing: refolded.differing.length,
       shifts: refolded.diffs.length,
+      set_aside: refolded.setAside.length,
     });
     return reportOf(refolded, false);
   }

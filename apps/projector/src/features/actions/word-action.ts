@@ -1,0 +1,131 @@
+import { gains, loses } from '#domain/access/access-diff';
+import { type Account, sourceIdOf } from '#domain/access/source';
+import type { MappingEdit, PlanEdit } from '#domain/catalog/catalog-edits';
+import { type Finding, word, type Wording } from '#domain/finding';
+import { count, number } from '#infra/numbers';
+import type { ActionDetails, Ending, RecordedGrant, RecordedLinks } from './action-details.js';
+import type { AdminAction } from './admin-action.entity.js';
+
+const MAX_NAMED = 5;
+const AND = new Intl.ListFormat('en-GB');
+
+type Sentences = (string | false | 0 | undefined)[];
+
+const WORDS: Wording<ActionDetails, Sentences> = {
+  catalog: ({ edits, plan_edits = [], force }) => [
+    ...firstOf([...edits.map(wordMapping), ...plan_edits.map(wordPlanEdit)]),
+    force && 'It was forced.',
+  ],
+  dismiss: ({ kind, subject, count: total = 0, note }) => [
+    `Dismissed ${subject ?? count(total, 'item')} (${spaced(kind)}), with the note “${note}”.`,
+  ],
+  undismiss: ({ kind, subject }) => [`Took back the dismissal of ${subject} (${spaced(kind)}).`],
+  erase: ({ customer_id, events }) => [
+    `Asked to erase the personal data of ${customer_id}, in ${count(events, 'event')}.`,
+  ],
+  grant: (grant) => [
+    `Granted ${planOf(grant)} to ${nameOf(grant)} until ${grant.ends_at.slice(0, 10)}, with the reason “${grant.reason}”.`,
+  ],
+  revoke: ({ grants }) =>
+    firstOf(grants.map((grant) => `Revoked ${planOf(grant)} from ${nameOf(grant)}.`)),
+  link: wordLinks,
+  unlink: wordLinks,
+  import: ({ subscriptions_listed, appended, skipped, withheld, ...ending }) => [
+    `Imported from Paddle, which listed ${count(subscriptions_listed, 'subscription')}.`,
+    `Logged ${count(appended, 'new snapshot')}.`,
+    skipped && `Skipped ${AND.format(skipped.map(({ part }) => part))}.`,
+    withheld && `Left out ${count(withheld, 'transaction')}.`,
+    ...wordEnding(ending),
+  ],
+  reconcile: ({ events_listed, events_missed, repaired, ...ending }) => [
+    `Reconciled with Paddle, which listed ${count(events_listed, 'event')}.`,
+    `Webhooks had missed ${count(events_missed, 'event')}.`,
+    repaired && `Repaired ${count(repaired, 'subscription')}.`,
+    ...wordEnding(ending),
+  ],
+  permit: ({ part, role }) => [`Gave the database role “${role}” the rights of the ${part}.`],
+  relabel: ({ environment }) => [`Relabelled the log as ${environment}.`],
+  replay: ({ event_ids = [], unmapped, failed }) => {
+    const chosen = [
+      ...(event_ids.length > MAX_NAMED ? [count(event_ids.length, 'event')] : event_ids),
+      ...(unmapped ? ['the unmapped events'] : []),
+      ...(failed ? ['the failed events'] : []),
+    ];
+    return [`Began to replay ${AND.format(chosen)}.`];
+  },
+  replay_finished: ({ events, ...ending }) => [
+    `Finished replaying ${count(events, 'event')}.`,
+    ...wordEnding(ending),
+  ],
+  reproject: () => ['Began a reprojection.'],
+  reproject_finished: ({ events, differing, ...ending }) => [
+    `Finished a reprojection, which read ${count(events, 'event')} and found ${count(differing, 'difference')}.`,
+    ...wordEnding(ending),
+  ],
+  upgrade: () => ["Began to refold the log by a new version's rules."],
+  upgrade_changed_access: ({ shifts }) => [
+    `The upgrade brought ${count(shifts.filter(gains).length, 'gain')} of access.`,
+    ...firstOf(shifts.filter(loses).map((diff) => `It took access from ${sourceIdOf(diff)}.`)),
+  ],
+  upgrade_finished: () => ['Finished the upgrade.'],
+};
+
+/** An entry of the record in sentences. One that only a newer version knows is shown as it is. */
+export function wordAction({ action, detail }: Pick<AdminAction, 'action' | 'detail'>): string {
+  if (!Object.hasOwn(WORDS, action)) return `${action}: ${JSON.stringify(detail)}`;
+  const finding = { code: action, params: detail } as Finding<ActionDetails>;
+  return word(WORDS, finding).filter(Boolean).join(' ');
+}
+
+function wordMapping({ paddle_id, from, to, was_ignored, is_ignored }: MappingEdit): string {
+  const before = from ? `, which gave “${from}”` : was_ignored ? ', which was ignored' : '';
+  if (to) return `Mapped ${paddle_id}${before && `${before},`} to “${to}”.`;
+  return `${is_ignored ? 'Ignored' : 'Unmapped'} ${paddle_id}${before}.`;
+}
+
+function wordPlanEdit({ plan, from, to }: PlanEdit): string {
+  if (!to) return `Removed the plan “${plan}”.`;
+  const terms = [
+    ...to.includes.map((name) => `includes “${name}”`),
+    ...Object.entries(to.features).map(([name, value]) => `sets ${name} to ${value}`),
+    ...(to.stackable ? ['is stackable'] : []),
+  ];
+  const said = AND.format(terms) || 'has no inclusions or features';
+  return from
+    ? `Changed the plan “${plan}”, which now ${said}.`
+    : `Added the plan “${plan}”, which ${said}.`;
+}
+
+function wordLinks({ count: total, edits }: RecordedLinks): Sentences {
+  const sentences = edits.map(({ from, to, ...source }) => {
+    const id = sourceIdOf(source);
+    if (!to) return `Unlinked ${id}${from ? ` from ${nameOf(from)}` : ''}.`;
+    const isMoved = from && nameOf(from) !== nameOf(to);
+    return `Linked ${id} to ${nameOf(to)}${isMoved ? `, away from ${nameOf(from)}` : ''}.`;
+  });
+  return firstOf(sentences, total);
+}
+
+function wordEnding({ shifts, losing, set_aside, error }: Ending): Sentences {
+  return [
+    shifts && `That made ${count(shifts, 'change')} to access.`,
+    losing && `Something was taken from ${count(losing, 'holder')}.`,
+    set_aside && `The new rows of ${number(set_aside)} could not be stored.`,
+    error && `It stopped halfway: ${error}`,
+  ];
+}
+
+function firstOf(sentences: string[], total = sentences.length): Sentences {
+  return [
+    ...sentences.slice(0, MAX_NAMED),
+    total > MAX_NAMED && `And ${number(total - MAX_NAMED)} more.`,
+  ];
+}
+
+const spaced = (name: string): string => name.replaceAll('_', ' ');
+
+const planOf = ({ plan, quantity }: RecordedGrant): string =>
+  quantity > 1 ? `${number(quantity)} of “${plan}”` : `“${plan}”`;
+
+const nameOf = ({ account_id, resource }: Account): string =>
+  `account ${account_id}${resource ? ` (${resource})` : ''}`;

@@ -1,0 +1,110 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type Catalog, PLAIN_TERMS, type PlanTerms } from '#domain/catalog/catalog';
+import { includedIn } from '#domain/catalog/plans';
+import type { Sql } from '#infra/database/connection';
+import { Database } from '#infra/database/database';
+import { describePrice, type PriceDescription } from '../attention/describe-price.query.js';
+import { readCatalog } from './stored-catalog.js';
+
+export interface SeenPrice extends PriceDescription {
+  price_id: string;
+}
+
+export interface DescribedEntry {
+  paddle_id: string;
+  /** The price itself, or those of a product's that were seen last and follow its entry. */
+  prices: SeenPrice[];
+}
+
+export interface DescribedPlan extends PlanTerms {
+  plan: string;
+  /** Its inclusions, followed all the way. */
+  included: string[];
+  /** The entitled subscriptions that have or hold it. */
+  subscriptions: number;
+  /** Its one-time purchases that are not refunded. */
+  purchases: number;
+  entries: DescribedEntry[];
+}
+
+export interface DescribedCatalog {
+  plans: DescribedPlan[];
+  ignored: DescribedEntry[];
+}
+
+/** The catalog with names, amounts and counts. Its cost follows the catalog's size alone. */
+export class DescribeCatalog extends Query<DescribedCatalog> {}
+
+export const MAX_PRICES_OF_PRODUCT = 10;
+
+/** The newest body for each entry's price, or for the prices in a product's latest sightings. */
+const BODIES = `
+  SELECT paddle_id, price_id, body FROM unnest($1::text[]) AS paddle_id, LATERAL (
+    (SELECT * FROM paddle.price_sightings WHERE price_id = paddle_id ORDER BY seen_on DESC LIMIT 1)
+    UNION ALL
+    (SELECT * FROM (
+       SELECT DISTINCT ON (price_id) * FROM (
+         SELECT * FROM paddle.price_sightings WHERE product_id = paddle_id ORDER BY seen_on DESC LIMIT 500
+       ) latest WHERE price_id <> ALL ($1) ORDER BY price_id, seen_on DESC
+     ) prices ORDER BY seen_on DESC, price_id LIMIT ${MAX_PRICES_OF_PRODUCT})
+  ) seen, LATERAL (
+    SELECT body FROM paddle.events
+    WHERE entity_id = seen.entity_id AND position(convert_to(price_id, 'UTF8') IN body) > 0
+    ORDER BY occurred_at DESC LIMIT 1
+  ) newest
+  ORDER BY price_id`;
+
+@QueryHandler(DescribeCatalog)
+export class DescribeCatalogHandler implements IQueryHandler<DescribeCatalog> {
+  constructor(private readonly database: Database) {}
+
+  execute(): Promise<DescribedCatalog> {
+    return this.database.transaction(async (tx) => describe(tx, await readCatalog(tx)), {
+      isReadOnly: true,
+      isByKey: true,
+    });
+  }
+}
+
+async function describe(sql: Sql, catalog: Catalog): Promise<DescribedCatalog> {
+  const entries = await entriesByPlan(sql, catalog);
+  const totals = await sql.query<{ kind: string; label: string; count: number }>(
+    'SELECT * FROM paddle.totals',
+  );
+  const totalOf = (kind: string, plan: string): number =>
+    totals.find((total) => total.kind === kind && total.label === plan)?.count ?? 0;
+
+  const plans = [...new Set([...entries.keys(), ...catalog.plans.keys()])]
+    .filter((plan) => plan !== null)
+    .sort((a, b) => a.localeCompare(b, 'en'))
+    .map((plan) => ({
+      plan,
+      ...(catalog.plans.get(plan) ?? PLAIN_TERMS),
+      included: includedIn(plan, catalog),
+      subscriptions: totalOf('plan', plan),
+      purchases: totalOf('purchased_plan', plan),
+      entries: entries.get(plan) ?? [],
+    }));
+  return { plans, ignored: entries.get(null) ?? [] };
+}
+
+/** What is ignored goes under null. */
+async function entriesByPlan(
+  sql: Sql,
+  { mappings }: Catalog,
+): Promise<Map<string | null, DescribedEntry[]>> {
+  const pricesOf = new Map([...mappings.keys()].map((id) => [id, [] as SeenPrice[]]));
+  const rows = await sql.query<{ paddle_id: string; price_id: string; body: Buffer }>(BODIES, [
+    [...mappings.keys()],
+  ]);
+  for (const { paddle_id, price_id, body } of rows) {
+    pricesOf.get(paddle_id)?.push({ price_id, ...describePrice(body, price_id) });
+  }
+
+  const entries = new Map<string | null, DescribedEntry[]>();
+  for (const [paddle_id, plan] of mappings) {
+    if (!entries.has(plan)) entries.set(plan, []);
+    entries.get(plan)?.push({ paddle_id, prices: pricesOf.get(paddle_id) ?? [] });
+  }
+  return entries;
+}

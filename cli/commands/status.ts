@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { EXIT } from '#infra/app/run-main';
 import { count, number } from '#infra/numbers';
 import { FindUnfinishedReprojection, type LedgerStatus, ShowStatus } from '#projector';
-import { run } from '../shared/context.js';
+import { withOperations } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 
 const VERDICTS = {
@@ -20,9 +20,13 @@ export function addStatus(program: Command): void {
     .description('the morning check: exit 0 if ok, 1 for attention, 3 if unverified')
     .option('--json', 'print JSON')
     .action(async (options: JsonOption) => {
-      const status = await run(() => new ShowStatus());
+      const [status, begun] = await withOperations((operations) =>
+        Promise.all([
+          operations.run(new ShowStatus()),
+          operations.run(new FindUnfinishedReprojection()),
+        ]),
+      );
       const { exitCode, headline } = VERDICTS[status.verdict];
-      const begun = await run(() => new FindUnfinishedReprojection());
       report(options, status, () => {
         print(headline, ...status.reasons.map((reason) => `  - ${reason}`), '');
         printTable([], figuresOf(status));

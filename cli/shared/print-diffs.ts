@@ -1,7 +1,7 @@
 import type { AccessDiff } from '#domain/access/access-diff';
 import { sourceIdOf } from '#domain/access/source';
 import { number } from '#infra/numbers';
-import { lossesFirst, noteOn, plansThatGo } from '#projector';
+import { effectOf, lossesFirst, noteOn, plansThatGo } from '#projector';
 import { print, printTable } from './output.js';
 
 const MAX_ROWS = 50;
@@ -18,7 +18,7 @@ export function printDiffs(diffs: readonly AccessDiff[]): void {
         sourceIdOf(diff),
         diff.customer_id,
         diff.account_id,
-        diff.access,
+        diff.access === 'same' ? effectOf(diff).toLowerCase() : diff.access,
         plansThatGo('up', diff.quantities),
         plansThatGo('down', diff.quantities),
         noteOn(diff),

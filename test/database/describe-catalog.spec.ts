@@ -43,6 +43,7 @@ it('describes each plan with its newest prices, its terms and who has it', async
         plan: 'basic',
         subscriptions: 1,
         purchases: 0,
+        includers: ['pro'],
         entries: [{ paddle_id: 'pro_b', prices: [{ price_id: 'pri_b', interval: 'year' }] }],
       },
       {

@@ -22,9 +22,11 @@ describe('an admin who has to decide', () => {
     await ledger.settled();
     const owner = { account_id: '1234567890123456789', resource: '=HYPERLINK("x"), y' };
     await ledger.run(new Link({ subscription_id: 'sub_7', ...owner }, CALLER));
+    const { stdout } = await ledger.cli('catalog', 'unmap', 'pri_p', '--dry-run');
+    expect(stdout).toMatch(/sub_1 .* loses a plan/);
     const tab = await signIn(ledger.projectors[0]);
 
-    await follow(tab, 'Catalog');
+    await tab.goto('/catalog');
     await see(tab, '60 subscribers');
     await see(tab, '$29.00 every month');
     await press(tab, 'Unmap pri_p');
@@ -51,10 +53,10 @@ describe('an admin who has to decide', () => {
       loses: 'pro',
     });
 
-    await follow(tab, 'Catalog');
+    await tab.goto('/catalog');
     await submitDialog(tab, 'Change plan', { Plan: 'team' });
     await see(tab, 'Changes plan');
-    await follow(tab, 'Catalog');
+    await tab.goto('/catalog');
     await press(tab, 'Ignore pri_p');
     await see(tab, 'Loses access');
   });

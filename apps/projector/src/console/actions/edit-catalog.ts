@@ -75,7 +75,7 @@ function resultOf(report: CatalogReport): JobResult {
     headline: needs_force
       ? 'This would take a plan from paying customers, or leave it only held'
       : 'Check this before you save it',
-    detail: `${change} That replays ${subscriptions}.${held} Nothing has changed yet.`,
+    detail: `${change} That replays ${subscriptions}.${held} This dry run changed nothing.`,
     diffs,
   };
 }

@@ -1,4 +1,4 @@
-import { readEnvelope } from '#domain/log/envelope';
+import { type Envelope, readEnvelope } from '#domain/log/envelope';
 import { count, number } from '#infra/numbers';
 import type { EventDetail } from '../../features/events/find-event.js';
 import { ShowEvent } from '../../features/events/show-event.query.js';
@@ -26,7 +26,7 @@ export const replay = action('/replay', ({ input: { event_id, ...input }, back, 
 );
 
 function scopeOf({ body, subscription_id }: EventDetail): string {
-  const { entity_id } = readEnvelope(Buffer.from(body));
+  const { entity_id } = readEnvelope(Buffer.from(body)) as Envelope;
   const scope = `That is the whole history of ${entity_id}.`;
   if (!subscription_id || subscription_id === entity_id) return scope;
   return `${scope} Its subscription ${subscription_id} has events of its own, which were not replayed.`;

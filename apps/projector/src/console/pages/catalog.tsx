@@ -59,7 +59,7 @@ export const catalogPage = page('/catalog', async ({ input, run }) => {
 });
 
 function PlanCard(props: DescribedPlan & { marked?: string }): VNode {
-  const { plan, subscriptions, purchases, included, stackable, entries, marked } = props;
+  const { plan, subscriptions, purchases, included, includers, stackable, entries, marked } = props;
   const features = Object.entries(props.features).map(([name, value]) =>
     value === true ? name : `${name}: ${value === false ? 'no' : number(value)}`,
   );
@@ -74,6 +74,7 @@ function PlanCard(props: DescribedPlan & { marked?: string }): VNode {
   );
   const terms = {
     Includes: included.length > 0 ? <Plans of={included} /> : null,
+    'Also given by': includers.length > 0 ? <Plans of={includers} /> : null,
     Features: features.length > 0 ? <Plans of={features} /> : null,
     Stackable: stackable ? 'An account may pay for it several times' : null,
   };

@@ -64,7 +64,7 @@ export const maintenancePage = page('/maintenance', async ({ input, run, jobs })
           )
         }
       >
-        <JobTable rows={latest.data} />
+        <JobTable rows={latest.data.filter((job) => !job.is_running)} />
       </Card>
       <Card title="Admin actions" lead="Every change by hand, from here, the command or the API.">
         <Table

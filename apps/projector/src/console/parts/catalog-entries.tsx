@@ -48,7 +48,7 @@ function Entry({ paddle_id, prices, isIgnored, marked }: DescribedEntry & Shown)
           </p>
         )}
       </div>
-      <div class="row" role="group" aria-label={paddle_id}>
+      <div class="row compact" role="group" aria-label={paddle_id}>
         <FormDialog
           verb="Change plan"
           title={`Change the plan of ${paddle_id}`}

@@ -10,7 +10,7 @@ export function JobTable({ rows }: { rows: readonly Job[] }): VNode {
   return (
     <Table
       rows={rows}
-      empty={<Empty title="No job is kept" />}
+      empty={<Empty title="No job has ended in the last week" />}
       columns={{
         When: (job) => <Time at={job.alive_at} />,
         Job: ({ job_id, task }) => <a href={jobPath(job_id)}>{titleOf(task)}</a>,

@@ -20,6 +20,8 @@ export interface DescribedPlan extends PlanTerms {
   plan: string;
   /** Its inclusions, followed all the way. */
   included: string[];
+  /** The plans that give it too. Their holders are not in its counts. */
+  includers: string[];
   /** The entitled subscriptions that have or hold it. */
   subscriptions: number;
   /** Its one-time purchases that are not refunded. */
@@ -74,13 +76,18 @@ async function describe(sql: Sql, catalog: Catalog): Promise<DescribedCatalog> {
   const totalOf = (kind: string, plan: string): number =>
     totals.find((total) => total.kind === kind && total.label === plan)?.count ?? 0;
 
+  const inclusions = new Map(
+    [...catalog.plans.keys()].map((plan) => [plan, includedIn(plan, catalog)]),
+  );
+
   const plans = [...new Set([...entries.keys(), ...catalog.plans.keys()])]
     .filter((plan) => plan !== null)
     .sort((a, b) => a.localeCompare(b, 'en'))
     .map((plan) => ({
       plan,
       ...(catalog.plans.get(plan) ?? PLAIN_TERMS),
-      included: includedIn(plan, catalog),
+      included: inclusions.get(plan) ?? [],
+      includers: [...inclusions].filter(([, all]) => all.includes(plan)).map(([name]) => name),
       subscriptions: totalOf('plan', plan),
       purchases: totalOf('purchased_plan', plan),
       entries: entries.get(plan) ?? [],

@@ -73,6 +73,7 @@ services:
       <<: [*settings, *owner]
       ADMIN_HOST: 0.0.0.0
       ADMIN_TOKEN: ${ADMIN_TOKEN:-}
+      VIEWER_TOKEN: ${VIEWER_TOKEN:-}
       PUBLIC_URL: ${PUBLIC_URL:-}
       PADDLE_API_KEY: ${PADDLE_API_KEY:-}
       CHANGES_URL: ${CHANGES_URL:-}

@@ -15,6 +15,7 @@ import { Attention1798761600014 } from './14-attention.js';
 import { Access1798761600015 } from './15-access.js';
 import { Alerts1798761600016 } from './16-alerts.js';
 import { Imports1798761600017 } from './17-imports.js';
+import { Forms1798761600019 } from './19-forms.js';
 import { Decisions1798761600020 } from './20-decisions.js';
 
 /** TypeORM orders migrations by the timestamp that ends each class name. */
@@ -36,5 +37,6 @@ export const MIGRATIONS = [
   Access1798761600015,
   Alerts1798761600016,
   Imports1798761600017,
+  Forms1798761600019,
   Decisions1798761600020,
 ];

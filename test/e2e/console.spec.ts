@@ -111,7 +111,9 @@ describe('the console', () => {
     const tab = await signIn(ledger.projectors[0]);
     await follow(tab, 'Needs attention');
 
-    await submitDialog(tab, 'Link', { 'Account id': 'initech' }, cardOf(tab, 'Invalid tokens'));
+    await follow(cardOf(tab, 'Invalid tokens'), 'Link…');
+    await tab.locator('main').getByLabel('Account id').fill('initech');
+    await press(tab, 'Link');
     await see(tab, 'sub_3 now belongs to account initech.');
     await submitDialog(tab, 'Dismiss', { Note: 'Agreed by mail' }, cardOf(tab, 'Refunds'));
     await see(tab, 'Dismissed adj_1.');

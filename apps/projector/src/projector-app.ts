@@ -11,6 +11,7 @@ import type { Settings } from '#infra/settings';
 import { Job } from './console/job.entity.js';
 import { Jobs } from './console/jobs.js';
 import { configureConsole } from './console/server/configure-console.js';
+import { Sessions } from './console/server/sessions.js';
 import { Worker } from './engine/worker.js';
 import { ENTITIES, FeaturesModule } from './features/features.module.js';
 import { configureApi } from './http/configure-api.js';
@@ -19,7 +20,7 @@ import { StatusMetrics } from './http/status-metrics.js';
 @Module({
   imports: [FeaturesModule, DiscoveryModule],
   controllers: [HealthController, MetricsController],
-  providers: [Worker, Jobs, Readiness, { provide: Metrics, useClass: StatusMetrics }],
+  providers: [Worker, Jobs, Sessions, Readiness, { provide: Metrics, useClass: StatusMetrics }],
 })
 class ProjectorModule {}
 

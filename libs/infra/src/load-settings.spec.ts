@@ -33,19 +33,24 @@ it.each([
   [{ PADDLE_WEBHOOK_SECRET: ',' }, 'PADDLE_WEBHOOK_SECRET must hold'],
   [{ ADMIN_TOKEN: 'hunter2', ADMIN_TOKEN_FILE: 'token' }, 'both set'],
   [{ ADMIN_TOKEN: 'hunter2'.repeat(3), SITE_TOKEN: 'hunter2'.repeat(3) }, 'must differ'],
+  [{ ADMIN_TOKEN: 'hunter2'.repeat(3), VIEWER_TOKEN: 'hunter2'.repeat(3) }, 'must differ'],
+  [{ VIEWER_TOKEN: 'hunter2'.repeat(3), SITE_TOKEN: 'hunter2'.repeat(3) }, 'must differ'],
   [{ SITE_TOKEN_FILE: 'no-such-file' }, 'SITE_TOKEN_FILE: Cannot read no-such-file'],
 ])('refuses %j by name, and repeats no secret', (variables, message) => {
   expect(() => loadSettings(variables)).toThrow(message);
   expect(() => loadSettings(variables)).not.toThrow('hunter2');
 });
 
-it.each(['ADMIN_TOKEN', 'SITE_TOKEN'])('scenario 62: %s must be hard to guess', (name) => {
-  expect(() => loadSettings({ [name]: 'x'.repeat(15) })).toThrow(`${name} must be 16 or more`);
-  expect(() => loadSettings({ [name]: 'a-long-random-string' })).toThrow(
-    `${name} is a placeholder`,
-  );
-  expect(loadSettings({ [name]: 'x'.repeat(16) })[name]).toHaveLength(16);
-});
+it.each(['ADMIN_TOKEN', 'VIEWER_TOKEN', 'SITE_TOKEN'])(
+  'scenario 62: %s must be hard to guess',
+  (name) => {
+    expect(() => loadSettings({ [name]: 'x'.repeat(15) })).toThrow(`${name} must be 16 or more`);
+    expect(() => loadSettings({ [name]: 'a-long-random-string' })).toThrow(
+      `${name} is a placeholder`,
+    );
+    expect(loadSettings({ [name]: 'x'.repeat(16) })[name]).toHaveLength(16);
+  },
+);
 
 it.each([
   ['pdl_ntfset_…', 'a placeholder'],

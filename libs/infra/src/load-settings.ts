@@ -26,9 +26,6 @@ export function loadSettings(variables: Variables): Settings {
       'PADDLE_ENVIRONMENT is required with DATABASE_URL. Set it to sandbox or production.',
     );
   }
-  if (given.SITE_TOKEN && given.SITE_TOKEN === given.ADMIN_TOKEN) {
-    throw new InvalidInput('SITE_TOKEN must differ from ADMIN_TOKEN, or the site is an admin.');
-  }
   if (given.CHANGES_URL && !given.CHANGES_SECRET) {
     throw new InvalidInput(
       'CHANGES_SECRET is required with CHANGES_URL. Make one with "whsec_$(openssl rand -base64 32)".',

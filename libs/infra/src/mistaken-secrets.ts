@@ -1,5 +1,5 @@
 import { InvalidInput } from './errors.js';
-import type { Settings } from './settings.js';
+import { type Settings, TOKENS } from './settings.js';
 
 /** What the docs of any release print in place of a secret. Everybody knows these. */
 const PLACEHOLDER = /^(pdl_ntfset_(…|\.*)|your-destination-key|a-long-random-string|OLD|NEW)$/;
@@ -9,10 +9,16 @@ const PLACEHOLDER = /^(pdl_ntfset_(…|\.*)|your-destination-key|a-long-random-s
  * healthy and refuse every delivery. Any other shape passes, since Paddle may change its own.
  */
 export function refuseMistakenSecrets(settings: Settings): void {
-  for (const name of ['ADMIN_TOKEN', 'SITE_TOKEN'] as const) {
+  for (const name of TOKENS) {
     if (PLACEHOLDER.test(settings[name] ?? '')) {
       throw new InvalidInput(
         `${name} is a placeholder from the docs. Make a token with "openssl rand -hex 24".`,
+      );
+    }
+    const first = TOKENS.find((other) => settings[other] === settings[name]);
+    if (settings[name] && first !== name) {
+      throw new InvalidInput(
+        `${name} must differ from ${first}, or each opens what the other does.`,
       );
     }
   }

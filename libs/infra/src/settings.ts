@@ -80,6 +80,7 @@ export class Settings {
   @commaSeparated @IsOptional() @Networks TRUSTED_PROXIES?: string[] = undefined;
 
   @IsOptional() @Token ADMIN_TOKEN?: string = undefined;
+  @IsOptional() @Token VIEWER_TOKEN?: string = undefined;
   @IsOptional() @Token SITE_TOKEN?: string = undefined;
 
   @IsOptional() @ApiKey PADDLE_API_KEY?: string = undefined;
@@ -97,12 +98,13 @@ export class Settings {
   LOG_LEVEL: string = 'info';
 }
 
+export const TOKENS = ['ADMIN_TOKEN', 'VIEWER_TOKEN', 'SITE_TOKEN'] as const;
+
 /** These also have a `NAME_FILE` form. */
 export const SECRETS: readonly string[] = [
   'DATABASE_URL',
   'PADDLE_WEBHOOK_SECRET',
-  'ADMIN_TOKEN',
-  'SITE_TOKEN',
+  ...TOKENS,
   'PADDLE_API_KEY',
   'CHANGES_SECRET',
   'ALERT_URL',

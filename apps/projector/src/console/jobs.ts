@@ -5,7 +5,7 @@ import { IsNull, LessThan, Raw } from 'typeorm';
 import type { AccessDiff } from '#domain/access/access-diff';
 import { Database } from '#infra/database/database';
 import { NOW } from '#infra/database/instant-column';
-import { messageOf, NotFound } from '#infra/errors';
+import { InvalidInput, messageOf, NotFound } from '#infra/errors';
 import { Log } from '#infra/log';
 import { validate } from '#infra/validate';
 import { problemOf } from '../http/problem.filter.js';
@@ -41,7 +41,15 @@ export class Jobs {
       await jobs.delete({ alive_at: Raw((column) => `${column} < now() - interval '7 days'`) });
       return jobs.save({ task });
     });
-    await Promise.race([this.perform(id, work), delay(PATIENCE_MS, null, { ref: false })]);
+    let mistake: InvalidInput | undefined;
+    const watched: Work = (caller) =>
+      work(caller).catch((error: unknown) => {
+        if (error instanceof InvalidInput) mistake = error;
+        throw error;
+      });
+    await Promise.race([this.perform(id, watched), delay(PATIENCE_MS, null, { ref: false })]);
+    // That leads back to the form, with what was typed.
+    if (mistake) throw mistake;
     return new Redirect(jobPath(id));
   }
 

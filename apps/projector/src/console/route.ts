@@ -1,11 +1,11 @@
 import type { Settings } from '#infra/settings';
 import type { Operations } from '../operation/operations.js';
-import type { Answer } from './answer.js';
+import type { Answer, Redirect } from './answer.js';
 import type { Jobs } from './jobs.js';
 import type { Fields } from './paths.js';
 
 export interface Visit {
-  /** The path's, the query's and the form's fields. One that was left empty is absent. */
+  /** The path's, the query's and the form's fields, trimmed. One that was left empty is absent. */
   input: Fields;
   /** The page that the form was on. */
   back: string;
@@ -18,29 +18,23 @@ export interface Visit {
   publicUrl?: string;
 }
 
-export interface Route {
-  method: 'GET' | 'POST';
+interface RouteOf<Method, Result> {
+  method: Method;
   url: string;
-  answer: (visit: Visit) => Promise<Answer>;
-  /** It hands out data in bulk. */
-  isExport?: boolean;
+  answer: (visit: Visit) => Promise<Result>;
 }
 
-/** Only reads. */
-export const page = (url: string, answer: Route['answer']): Route => ({
+export type Route = RouteOf<'GET', Answer> | RouteOf<'POST', Redirect>;
+
+/** Only reads. A viewer gets it too, unless it answers with a file. */
+export const page = (url: string, answer: (visit: Visit) => Promise<Answer>): Route => ({
   method: 'GET',
   url,
   answer,
 });
 
-/** Only reads, and answers with a file. */
-export const download = (url: string, answer: Route['answer']): Route => ({
-  ...page(url, answer),
-  isExport: true,
-});
-
-/** Takes a form, which must carry the session's CSRF token. */
-export const action = (url: string, answer: Route['answer']): Route => ({
+/** Takes an admin's form, which must carry the session's CSRF token. It acts once. */
+export const action = (url: string, answer: (visit: Visit) => Promise<Redirect>): Route => ({
   method: 'POST',
   url,
   answer,

@@ -15,6 +15,8 @@ import { GrantRecord } from './grants/grant.entity.js';
 import { GrantsModule } from './grants/grants.module.js';
 import { LinkRecord } from './links/link.entity.js';
 import { LinksModule } from './links/links.module.js';
+import { IdempotencyKey } from './once/idempotency-key.entity.js';
+import { OnceModule } from './once/once.module.js';
 import { PaymentsModule } from './payments/payments.module.js';
 import { Check } from './reconciliation/check.entity.js';
 import { ReconciliationModule } from './reconciliation/reconciliation.module.js';
@@ -41,6 +43,7 @@ import { UpgradeModule } from './upgrade/upgrade.module.js';
     ExplainModule,
     GrantsModule,
     LinksModule,
+    OnceModule,
     PaymentsModule,
     ReconciliationModule,
     ReplayModule,
@@ -61,6 +64,7 @@ export const ENTITIES = [
   Check,
   Dismissal,
   GrantRecord,
+  IdempotencyKey,
   Ignored,
   LinkRecord,
   Mapping,

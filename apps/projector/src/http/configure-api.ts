@@ -2,7 +2,7 @@ import { NotFoundException } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { SwaggerModule } from '@nestjs/swagger';
 import type { onRequestHookHandler } from 'fastify';
-import { unauthorized } from '#infra/app/bearer.guard';
+import { mayUseSiteRoutes, refusalOf, unauthorized } from '#infra/app/bearer.guard';
 import { Guest } from '#infra/app/guest';
 import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
@@ -27,7 +27,7 @@ export function configureApi(app: NestFastifyApplication): void {
   const lookups = new Map(Object.entries(app.get(Answers).lookups));
   fastify.addHook('onRoute', (route) => {
     const lookup = lookups.get(route.url.replace('/api/v1/', ''));
-    if (lookup) route.onRequest = [refuseStrangers(app.get(Tokens)), shortcutTo(lookup)];
+    if (lookup) route.onRequest = [admitSite(app.get(Tokens)), shortcutTo(lookup)];
     if (isPortPublic && route.url === OPENAPI_PATH)
       route.onRequest = refuseStrangers(app.get(Tokens));
     if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;
@@ -40,6 +40,14 @@ export function configureApi(app: NestFastifyApplication): void {
     raw: ['json'],
     jsonDocumentUrl: OPENAPI_PATH,
   });
+}
+
+/** A shortcut answers before any guard runs. */
+function admitSite(tokens: Tokens): onRequestHookHandler {
+  return (request, reply, done) => {
+    const holder = tokens.bearerOf(request);
+    done(mayUseSiteRoutes(holder) ? undefined : refusalOf(holder, reply, 'SITE_TOKEN'));
+  };
 }
 
 /** Guards run once the body is parsed, and a stranger's 16 MiB are not worth that. */

@@ -6,6 +6,7 @@ import {
   ApiBearerAuth,
   ApiBody,
   ApiDefaultResponse,
+  ApiHeader,
   ApiOkResponse,
   ApiOperation,
   ApiParam,
@@ -36,7 +37,11 @@ export function openApiOf(app: NestFastifyApplication): OpenAPIObject {
   const header = new DocumentBuilder()
     .setTitle('paddle-ledger')
     .setVersion('1')
-    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'ADMIN_TOKEN or SITE_TOKEN' })
+    .addBearerAuth({
+      type: 'http',
+      scheme: 'bearer',
+      bearerFormat: 'ADMIN_TOKEN, VIEWER_TOKEN or SITE_TOKEN',
+    })
     .build();
   // With a second tag, a generator that makes a class for each tag would write every call twice.
   document = SwaggerModule.createDocument(app, header, { autoTagControllers: false });
@@ -67,6 +72,7 @@ function describeController(controller: Class): void {
       ApiBearerAuth(),
       ApiOperation({ summary: description.summary }),
       ...describeResponses(description),
+      ...(description.header ? [ApiHeader({ name: description.header, required: false })] : []),
       ...(input ? describeInput(input, handler, description) : []),
     )(prototype, name, method);
   }

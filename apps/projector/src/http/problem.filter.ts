@@ -22,6 +22,7 @@ export class Problem {
 }
 
 const API_ADVICE: Advice = {
+  key_reused: 'Give each new request a new Idempotency-Key.',
   needs_force: 'If you mean it, repeat it with force.',
   no_running_grant: 'GET explanations/{id} lists its grants.',
   not_listed: 'GET attention lists them all.',

@@ -4,6 +4,8 @@ import type { OnProgress } from '../engine/await-refolds.js';
 export interface Caller {
   actor: 'cli' | 'api' | 'console' | 'projector';
   onProgress?: OnProgress;
+  /** For a command that takes one: a repeat with this key gets the first result. */
+  idempotencyKey?: string;
 }
 
 export const API_CALLER: Caller = { actor: 'api' };

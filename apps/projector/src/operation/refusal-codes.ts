@@ -5,6 +5,7 @@ export interface RefusalCodes {
   impossible_step: { action: string; id: string };
   item_changed: { kind: string; subject: string; fingerprint: string };
   list_changed: { kind: string };
+  key_reused: object;
   losses_changed: { fingerprint: string };
   needs_force: { losers: number };
   not_dismissed: { kind: string; subject: string };
@@ -17,6 +18,7 @@ export interface RefusalCodes {
   not_simulated: { id: string };
   not_stored: { set_aside: string[] };
   plan_not_sold: { plan: string };
+  result_unknown: object;
   unknown_customer: { customer_id: string };
   unknown_event: { event_id: string };
   unknown_id: { id: string };

@@ -9,7 +9,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { isObject } from '#domain/json';
-import { AdminGuard, SiteGuard } from '#infra/app/bearer.guard';
+import { AdminGuard, IS_VIEWABLE, SiteGuard } from '#infra/app/bearer.guard';
 import { validate, withoutNulls } from '#infra/validate';
 import { mergeFields, textFields } from './merge-fields.js';
 import { type Class, Is, type Shape } from './shapes.js';
@@ -29,15 +29,17 @@ export interface Description {
   result: Shape<never>;
   /** For a body that is a document, and no input. The input then comes from the query. */
   document?: Shape<never>;
-  /** For an answer that is not JSON. */
+  /** For an answer that is not JSON. That is an export, which no viewer gets. */
   mediaType?: string;
+  /** An optional header that the route reads. */
+  header?: string;
 }
 
 /** Describes a route for OpenAPI. A method that answers with anything but `result` does not compile. */
 export function Describe<Result>(
   summary: string,
   result: Shape<Result> | Class<Result>,
-  more?: Pick<Description, 'document' | 'mediaType'>,
+  more?: Pick<Description, 'document' | 'mediaType' | 'header'>,
 ): <Method extends (...args: never[]) => Promise<Result>>(
   target: object,
   name: string,
@@ -48,7 +50,11 @@ export function Describe<Result>(
     result: 'schema' in result ? result : Is.a(result),
     ...more,
   };
-  return applyDecorators(HttpCode(200), SetMetadata(DESCRIPTION, description));
+  return applyDecorators(
+    HttpCode(200),
+    SetMetadata(DESCRIPTION, description),
+    SetMetadata(IS_VIEWABLE, !description.mediaType),
+  );
 }
 
 /** Makes an instance of the parameter's class, or refuses the request. */

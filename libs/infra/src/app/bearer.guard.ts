@@ -5,8 +5,11 @@ import {
   Injectable,
   UnauthorizedException,
 } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { Tokens } from './tokens.js';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type Holder, Tokens } from './tokens.js';
+
+/** Marks a handler whose GET a viewer may read. Any other is closed to viewers. */
+export const IS_VIEWABLE = Symbol('is viewable');
 
 @Injectable()
 export class AdminGuard implements CanActivate {
@@ -15,14 +18,17 @@ export class AdminGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean {
     const http = context.switchToHttp();
     const holder = this.tokens.bearerOf(http.getRequest());
-    if (holder === 'admin') return true;
-    if (holder === 'site') {
-      throw new ForbiddenException(
-        "SITE_TOKEN opens only the site's routes. This needs ADMIN_TOKEN.",
-      );
-    }
-    throw unauthorized(http.getResponse(), 'ADMIN_TOKEN');
+    if (holder === 'admin' || (holder === 'viewer' && isViewable(context))) return true;
+    throw refusalOf(holder, http.getResponse(), 'ADMIN_TOKEN');
   }
+}
+
+function isViewable(context: ExecutionContext): boolean {
+  const { method } = context.switchToHttp().getRequest<FastifyRequest>();
+  return (
+    ['GET', 'HEAD'].includes(method) &&
+    Reflect.getMetadata(IS_VIEWABLE, context.getHandler()) === true
+  );
 }
 
 @Injectable()
@@ -31,9 +37,24 @@ export class SiteGuard implements CanActivate {
 
   canActivate(context: ExecutionContext): boolean {
     const http = context.switchToHttp();
-    if (this.tokens.bearerOf(http.getRequest())) return true;
-    throw unauthorized(http.getResponse(), 'SITE_TOKEN');
+    const holder = this.tokens.bearerOf(http.getRequest());
+    if (mayUseSiteRoutes(holder)) return true;
+    throw refusalOf(holder, http.getResponse(), 'SITE_TOKEN');
   }
+}
+
+export function mayUseSiteRoutes(holder: Holder | undefined): boolean {
+  return holder === 'site' || holder === 'admin';
+}
+
+/** 403 for a token that opens something else, and 401 for a stranger. */
+export function refusalOf(holder: Holder | undefined, reply: FastifyReply, needed: string): Error {
+  if (!holder) return unauthorized(reply, needed);
+  const reach =
+    holder === 'viewer'
+      ? "VIEWER_TOKEN only reads the admin's lists, search and explanations."
+      : "SITE_TOKEN opens only the site's routes.";
+  return new ForbiddenException(`${reach} This needs ${needed}.`);
 }
 
 export function unauthorized(reply: FastifyReply, setting: string): UnauthorizedException {

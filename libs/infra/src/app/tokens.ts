@@ -4,7 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Settings } from '../settings.js';
 import { WrongTokens } from './wrong-tokens.js';
 
-export type Holder = 'admin' | 'site';
+export type Holder = 'admin' | 'viewer' | 'site';
 
 /** The one place where a token is checked, so that every wrong one is counted. */
 @Injectable()
@@ -19,6 +19,7 @@ export class Tokens {
     if (!offered) return undefined;
     if (isToken(offered, this.settings.ADMIN_TOKEN)) return 'admin';
     if (isToken(offered, this.settings.SITE_TOKEN)) return 'site';
+    if (isToken(offered, this.settings.VIEWER_TOKEN)) return 'viewer';
     this.wrongTokens.add(address);
     return undefined;
   }

@@ -6,7 +6,7 @@ import {
 } from '../../features/catalog/describe-catalog.query.js';
 import { Card, Empty, Facts } from '../parts/blocks.js';
 import { CatalogEntries } from '../parts/catalog-entries.js';
-import { Field, Form, PlanField, Suggestions } from '../parts/forms.js';
+import { AdminOnly, Field, Form, PlanField, Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { Plans } from '../parts/values.js';
 import { pathWith } from '../paths.js';
@@ -19,25 +19,27 @@ export const catalogPage = page('/catalog', async ({ input, run }) => {
       title="Catalog"
       lead="Which plan each of Paddle's prices grants. No event ever changes it."
     >
-      <Card
-        title="Map a price or a product"
-        lead="You see who would gain and lose before anything changes."
-      >
-        <Form to="/catalog/map" fields={{ dry_run: 'true' }}>
-          <Field label="Price or product id">
-            <input
-              class="wide"
-              name="paddle_id"
-              placeholder="pri_… or pro_…"
-              value={input.paddle_id}
-              required
-            />
-          </Field>
-          <PlanField />
-          <button class="primary">Preview</button>
-        </Form>
-        <Suggestions id="plans" of={plans.map(({ plan }) => plan)} />
-      </Card>
+      <AdminOnly>
+        <Card
+          title="Map a price or a product"
+          lead="You see who would gain and lose before anything changes."
+        >
+          <Form to="/catalog/map" fields={{ dry_run: 'true' }}>
+            <Field label="Price or product id">
+              <input
+                class="wide"
+                name="paddle_id"
+                placeholder="pri_… or pro_…"
+                value={input.paddle_id}
+                required
+              />
+            </Field>
+            <PlanField />
+            <button class="primary">Preview</button>
+          </Form>
+          <Suggestions id="plans" of={plans.map(({ plan }) => plan)} />
+        </Card>
+      </AdminOnly>
       {plans.length === 0 && (
         <Card>
           <Empty title="Nothing is mapped yet">

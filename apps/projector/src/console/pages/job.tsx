@@ -8,7 +8,7 @@ import { type Job, titleOf } from '../job.entity.js';
 import { jobPath } from '../jobs.js';
 import { Card, Verdict } from '../parts/blocks.js';
 import { DiffTable } from '../parts/diff-table.js';
-import { Form } from '../parts/forms.js';
+import { AdminOnly, Form } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
 import { Pager } from '../parts/table.js';
 import { Time } from '../parts/values.js';
@@ -132,9 +132,11 @@ async function diffsView(
         lead={total > 0 && `Gaining: ${number(gaining)}. Losing: ${number(losing)}.${range}`}
         aside={
           losing > 0 && (
-            <a class="button" href={`${path}/losers.csv`}>
-              Download {count(losing, 'loser')} as CSV
-            </a>
+            <AdminOnly>
+              <a class="button" href={`${path}/losers.csv`}>
+                Download {count(losing, 'loser')} as CSV
+              </a>
+            </AdminOnly>
           )
         }
       >

@@ -5,7 +5,7 @@ import { effectOf, noteOn, plansThatGo } from '../../operation/access-report.js'
 import { Download } from '../answer.js';
 import { CSV_START, csvLines } from '../csv.js';
 import { DIFFS_PER_PAGE, PAGES_PER_STATEMENT } from '../job-pages.js';
-import { download } from '../route.js';
+import { page } from '../route.js';
 
 /** In a move, the one who loses is the former holder. */
 const COLUMNS: Record<string, (diff: AccessDiff) => string | null | undefined> = {
@@ -20,7 +20,7 @@ const COLUMNS: Record<string, (diff: AccessDiff) => string | null | undefined> =
   note: noteOn,
 };
 
-export const losersFile = download('/jobs/:id/losers.csv', async ({ input, jobs }) => {
+export const losersFile = page('/jobs/:id/losers.csv', async ({ input, jobs }) => {
   const { job_id, position, result } = await jobs.find(input.id);
   const losing = result?.diffs?.losing;
   if (!losing) throw new NotFound('This job has no list of who loses.');

@@ -5,7 +5,7 @@ import { actorOf, words } from '../format.js';
 import { titleOf } from '../job.entity.js';
 import { jobPath } from '../jobs.js';
 import { Card, Empty, Notice } from '../parts/blocks.js';
-import { Form } from '../parts/forms.js';
+import { AdminOnly, Form } from '../parts/forms.js';
 import { JobTable } from '../parts/job-table.js';
 import { Page } from '../parts/page.js';
 import { PAGE_SIZE, Pager, Table } from '../parts/table.js';
@@ -30,29 +30,31 @@ export const maintenancePage = page('/maintenance', async ({ input, run, jobs })
         </Notice>
       ))}
       <UnfinishedReprojection begun={begun} />
-      <div class="columns">
-        <Card
-          title="Reproject"
-          lead="Rebuilds every subscription, payment and purchase from the log, in place. A dry run first shows who would gain or lose."
-        >
-          <Form to="/reproject" fields={{ dry_run: 'true' }}>
-            <button class="primary">Start a dry run</button>
-          </Form>
-        </Card>
-        <Card
-          title="Replay"
-          lead="Runs events through the rules again, as after an upgrade or a mapping that was added with SQL."
-        >
-          <Form to="/replay">
-            <button name="unmapped" value="true">
-              Replay unmapped
-            </button>
-            <button name="failed" value="true">
-              Replay failed
-            </button>
-          </Form>
-        </Card>
-      </div>
+      <AdminOnly>
+        <div class="columns">
+          <Card
+            title="Reproject"
+            lead="Rebuilds every subscription, payment and purchase from the log, in place. A dry run first shows who would gain or lose."
+          >
+            <Form to="/reproject" fields={{ dry_run: 'true' }}>
+              <button class="primary">Start a dry run</button>
+            </Form>
+          </Card>
+          <Card
+            title="Replay"
+            lead="Runs events through the rules again, as after an upgrade or a mapping that was added with SQL."
+          >
+            <Form to="/replay">
+              <button name="unmapped" value="true">
+                Replay unmapped
+              </button>
+              <button name="failed" value="true">
+                Replay failed
+              </button>
+            </Form>
+          </Card>
+        </div>
+      </AdminOnly>
       <Card
         title="Jobs"
         lead="What was run from here, with its result. Each is kept for a week."

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { Notice } from '../parts/blocks.js';
+import { FormAgain, typedIn, type UnsentForm } from '../parts/form-again.js';
 import { Page } from '../parts/page.js';
 
 const TITLES: Record<number, string> = {
@@ -9,15 +10,27 @@ const TITLES: Record<number, string> = {
   503: 'The database is unavailable',
 };
 
-export function ProblemPage(props: { status: number; message: string; back: string }): VNode {
+interface ProblemProps {
+  status: number;
+  message: string;
+  back: string;
+  /** The form that was refused. */
+  form?: UnsentForm;
+}
+
+export function ProblemPage({ form, ...props }: ProblemProps): VNode {
   return (
     <Page title={TITLES[props.status] ?? 'That was refused'}>
       <Notice tone="bad">{props.message}</Notice>
-      <p>
-        <a class="button" href={props.back}>
-          {props.back === '/' ? 'Go to the first page' : 'Go back'}
-        </a>
-      </p>
+      {form && typedIn(form).length > 0 ? (
+        <FormAgain {...form} />
+      ) : (
+        <p>
+          <a class="button" href={props.back}>
+            {props.back === '/' ? 'Go to the first page' : 'Go back'}
+          </a>
+        </p>
+      )}
     </Page>
   );
 }

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { sourceIdOf } from '#domain/access/source';
 import type { LinkReport } from '../../features/links/link-report.js';
+import { pathWith } from '../paths.js';
+import { useFrame } from './frame.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
 
 interface Owner {
@@ -27,6 +29,34 @@ export function LinkDialog({
     >
       <OwnerFields {...owner} />
     </FormDialog>
+  );
+}
+
+/** For what may have a holder already: the form then stands beside the claims, filled in. */
+export function ClaimsLink({ id }: { id: string }): VNode {
+  const { url, isAdmin } = useFrame();
+  return (
+    <a class="button" href={pathWith('/claims', { id, back: url })}>
+      {isAdmin ? 'Link…' : 'See the claims'}
+    </a>
+  );
+}
+
+export function LinkForm({
+  subscription_id,
+  back,
+  ...owner
+}: Owner & { subscription_id: string; back: string }): VNode {
+  return (
+    <Form to="/link" fields={{ subscription_id, _back: back }} class="stack narrow">
+      <OwnerFields {...owner} />
+      <div class="row">
+        <button class="primary">Link</button>
+        <a class="button" href={back}>
+          Cancel
+        </a>
+      </div>
+    </Form>
   );
 }
 

@@ -11,7 +11,7 @@ import type { KindCount } from '../../features/attention/count-attention.query.j
 import type { ItemDescription } from '../../features/attention/describe-item.query.js';
 import type { PriceDescription } from '../../features/attention/describe-price.query.js';
 import { CAUSES } from '../causes.js';
-import { LinkDialog } from './account-forms.js';
+import { ClaimsLink, LinkDialog } from './account-forms.js';
 import { Field, Form, FormDialog, PlanField } from './forms.js';
 import { AdjustmentLink } from './id-links.js';
 import { ITEM_WORDS } from './item-words.js';
@@ -125,13 +125,12 @@ export function OtherItem({
             <button>Replay</button>
           </Form>
         )}
-        {remedy === 'link' && (
-          <LinkDialog
-            subscription_id={subject}
-            account_id={about?.account_id}
-            resource={about?.resource}
-          />
-        )}
+        {remedy === 'link' &&
+          (kind === 'unlinked' ? (
+            <LinkDialog subscription_id={subject} />
+          ) : (
+            <ClaimsLink id={subject} />
+          ))}
         {atPaddle && <PaddleLink id={atPaddle} />}
       </Remedies>
     </li>

@@ -1,7 +1,9 @@
-import type { ComponentChildren, VNode } from 'preact';
-import { useId } from 'preact/hooks';
+import { randomUUID } from 'node:crypto';
+import { type ComponentChildren, createContext, isValidElement, type VNode } from 'preact';
+import { useContext, useId } from 'preact/hooks';
 import { words } from '../format.js';
 import type { Fields } from '../paths.js';
+import { Notice } from './blocks.js';
 import { useFrame } from './frame.js';
 
 interface FormProps {
@@ -12,14 +14,37 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-export function Form({ to, fields, class: className = 'row', children }: FormProps): VNode {
-  const { csrfToken, url } = useFrame();
+/** Starts the name under which a `Field` describes itself, for a form that must be shown again. */
+export const TYPED = '_typed.';
+
+const IsInForm = createContext(false);
+
+/** Acts once, and is shown to admins alone. */
+export function Form({ to, fields, class: className = 'row', children }: FormProps): VNode | null {
+  const { csrfToken, url, isAdmin, singleUse } = useFrame();
+  if (singleUse?.results.has(to)) return <AlreadySent result={singleUse.results.get(to)} />;
+  if (!isAdmin) return null;
+  const _once = singleUse ? singleUse.id + to : randomUUID();
   return (
     <form method="post" action={to} class={className}>
-      {children}
-      <Hidden fields={{ _csrf: csrfToken, _back: url, ...fields }} />
+      <IsInForm.Provider value>{children}</IsInForm.Provider>
+      <Hidden fields={{ _csrf: csrfToken, _back: url, _once, ...fields }} />
     </form>
   );
+}
+
+function AlreadySent({ result }: { result?: string }): VNode {
+  return (
+    <Notice tone="warn">
+      This was already sent, so this page shows how things stood before.{' '}
+      <a href={result ?? '/maintenance'}>{result ? 'See its result' : 'See what was done'}</a>
+    </Notice>
+  );
+}
+
+/** For what makes sense only beside a form or an export. */
+export function AdminOnly({ children }: { children: ComponentChildren }): VNode {
+  return <>{useFrame().isAdmin && children}</>;
 }
 
 export function Hidden({ fields }: { fields: Fields }): VNode {
@@ -33,11 +58,19 @@ export function Hidden({ fields }: { fields: Fields }): VNode {
 }
 
 export function Field({ label, children }: { label: string; children: ComponentChildren }): VNode {
+  const input: { name?: string; type?: string } = isValidElement(children)
+    ? (children.props as object)
+    : {};
+  const { name, type = 'text' } = input;
+  const isInForm = useContext(IsInForm);
   return (
-    <label class="field">
-      <span>{label}</span>
-      {children}
-    </label>
+    <>
+      <label class="field">
+        <span>{label}</span>
+        {children}
+      </label>
+      {isInForm && name && <Hidden fields={{ [TYPED + name]: `${type}:${label}` }} />}
+    </>
   );
 }
 
@@ -101,7 +134,7 @@ interface DialogProps extends Pick<FormProps, 'to' | 'fields'> {
 export function FormDialog({ verb, title, lead, children, ...form }: DialogProps): VNode {
   const id = useId();
   return (
-    <>
+    <AdminOnly>
       <button popovertarget={id}>{verb}…</button>
       <div id={id} popover="auto" role="dialog" aria-label={title}>
         <Form {...form} class="stack">
@@ -118,6 +151,6 @@ export function FormDialog({ verb, title, lead, children, ...form }: DialogProps
           </div>
         </Form>
       </div>
-    </>
+    </AdminOnly>
   );
 }

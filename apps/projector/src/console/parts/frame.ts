@@ -10,6 +10,15 @@ export interface Frame {
   notice?: { text: string; tone: Tone };
   /** Absent until the visitor has signed in. */
   csrfToken?: string;
+  isAdmin: boolean;
+  singleUse?: SingleUse;
+}
+
+/** Of a page whose forms can each be sent once, however often it is opened. */
+export interface SingleUse {
+  id: string;
+  /** Those that were sent, by where they go, each with the path of its result if it has one. */
+  results: ReadonlyMap<string, string | undefined>;
 }
 
 export const FrameContext = createContext<Frame | null>(null);

@@ -3,7 +3,7 @@ import { ICON, STYLES } from '../assets.js';
 import { words } from '../format.js';
 import { type Section, SECTIONS } from '../paths.js';
 import { Notice } from './blocks.js';
-import { Form } from './forms.js';
+import { Hidden } from './forms.js';
 import { useFrame } from './frame.js';
 
 interface PageProps {
@@ -18,7 +18,7 @@ interface PageProps {
 }
 
 export function Page({ title, under, up, lead, actions, children }: PageProps): VNode {
-  const { environment, notice, csrfToken } = useFrame();
+  const { environment, notice, csrfToken, isAdmin } = useFrame();
   return (
     <html lang="en">
       <head>
@@ -58,6 +58,9 @@ export function Page({ title, under, up, lead, actions, children }: PageProps): 
             </div>
             {actions && <div class="row">{actions}</div>}
           </div>
+          {csrfToken && !isAdmin && (
+            <p class="quiet">You are signed in as a viewer. Only an admin can make changes.</p>
+          )}
           {children}
         </main>
       </body>
@@ -66,6 +69,7 @@ export function Page({ title, under, up, lead, actions, children }: PageProps): 
 }
 
 function Navigation({ current }: { current: string }): VNode {
+  const { csrfToken } = useFrame();
   return (
     <>
       <form role="search" action="/search">
@@ -84,10 +88,11 @@ function Navigation({ current }: { current: string }): VNode {
           </a>
         ))}
       </nav>
-      <Form to="/sign-out" class="sign-out">
+      <form method="post" action="/sign-out" class="sign-out">
         <span class="quiet">Times are in UTC</span>
         <button class="plain">Sign out</button>
-      </Form>
+        <Hidden fields={{ _csrf: csrfToken }} />
+      </form>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { randomBytes, scryptSync } from 'node:crypto';
+import { createHash, randomBytes, scryptSync } from 'node:crypto';
 import csrfProtection from '@fastify/csrf-protection';
 import formbody from '@fastify/formbody';
 import helmet from '@fastify/helmet';
@@ -7,10 +7,18 @@ import secureSession from '@fastify/secure-session';
 import type { FastifyInstance } from 'fastify';
 import type { Settings } from '#infra/settings';
 import type { Frame } from '../parts/frame.js';
+import type { Pass, Visitor } from './sessions.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Who is signed in to the console, if anyone. */
+    visitor?: Visitor;
+  }
+}
 
 declare module '@fastify/secure-session' {
   interface SessionData {
-    isSignedIn: boolean;
+    pass: Pass;
     isOverTls: boolean;
     /** The https address that the browser showed at sign-in, whatever a proxy made of `Host`. */
     origin: string;
@@ -43,13 +51,16 @@ export async function protect(scope: FastifyInstance, settings: Settings): Promi
   await scope.register(rateLimit, { global: false });
   await scope.register(formbody, { bodyLimit: MAX_FORM_BYTES });
 
+  const key = sessionKey(settings);
+  const tag = createHash('sha256').update(key).digest('hex').slice(0, 8);
   await scope.register(secureSession, {
-    key: sessionKey(settings.ADMIN_TOKEN),
-    // Cookies ignore the port, and a sandbox often runs beside production.
-    cookieName: `paddle_ledger_${settings.PADDLE_ENVIRONMENT}`,
+    key,
+    // Cookies ignore the port, so each console on a host needs a name of its own.
+    cookieName: `paddle_ledger_${settings.PADDLE_ENVIRONMENT}_${tag}`,
     expiry: SESSION_SECONDS,
     cookie: { path: '/', httpOnly: true, sameSite: 'lax' },
   });
+  scope.decorateRequest('visitor');
   scope.addHook('onRequest', (request, _reply, done) => {
     request.session.options({ secure: request.session.get('isOverTls') });
     done();
@@ -58,6 +69,7 @@ export async function protect(scope: FastifyInstance, settings: Settings): Promi
 }
 
 /** Every projector derives the same key, and a new token ends every session. */
-function sessionKey(adminToken: string | undefined): Buffer {
-  return adminToken ? scryptSync(adminToken, 'paddle-ledger console', 32) : randomBytes(32);
+function sessionKey({ ADMIN_TOKEN, VIEWER_TOKEN, PADDLE_ENVIRONMENT }: Settings): Buffer {
+  const token = ADMIN_TOKEN ?? VIEWER_TOKEN;
+  return token ? scryptSync(token, `paddle-ledger ${PADDLE_ENVIRONMENT}`, 32) : randomBytes(32);
 }

@@ -1,19 +1,25 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { renderToString } from 'preact-render-to-string';
 import type { Settings } from '#infra/settings';
-import { mergeFields, textFields } from '../../operation/merge-fields.js';
+import { mergeFields, type NamedValue, textFields } from '../../operation/merge-fields.js';
 import { type Answer, Download, Redirect, Refreshing } from '../answer.js';
-import { type Frame, FrameContext } from '../parts/frame.js';
+import { type Frame, FrameContext, type SingleUse } from '../parts/frame.js';
 import type { Fields } from '../paths.js';
 
 export function fieldsOf({ query, body, params }: FastifyRequest): Fields {
   const filledIn = [query, body, params]
     .flatMap(textFields)
-    .filter(([, value]) => typeof value === 'string' && value !== '');
+    .map(([name, value]): NamedValue => [name, typeof value === 'string' ? value.trim() : ''])
+    .filter(([, value]) => value !== '');
   return mergeFields(filledIn) as Fields;
 }
 
-export function respond(reply: FastifyReply, answer: Answer, settings: Settings): FastifyReply {
+export function respond(
+  reply: FastifyReply,
+  answer: Answer,
+  settings: Settings,
+  singleUse?: SingleUse,
+): FastifyReply {
   reply.header('cache-control', 'no-store');
   if (answer instanceof Redirect) {
     if (answer.notice)
@@ -25,9 +31,9 @@ export function respond(reply: FastifyReply, answer: Answer, settings: Settings)
     return reply.type(answer.type).send(answer.content);
   }
   if (answer instanceof Refreshing)
-    return respond(reply.header('refresh', '1'), answer.view, settings);
+    return respond(reply.header('refresh', '1'), answer.view, settings, singleUse);
 
-  const frame = frameOf(reply, settings);
+  const frame = { ...frameOf(reply, settings), singleUse };
   const html = renderToString(
     <FrameContext.Provider value={frame}>{answer}</FrameContext.Provider>,
   );
@@ -35,13 +41,14 @@ export function respond(reply: FastifyReply, answer: Answer, settings: Settings)
 }
 
 function frameOf(reply: FastifyReply, settings: Settings): Frame {
-  const { session, url } = reply.request;
-  const notice = session.get('notice');
+  const { session, url, visitor } = reply.request;
+  const notice = visitor && session.get('notice');
   if (notice) session.set('notice', undefined);
   return {
     environment: settings.PADDLE_ENVIRONMENT,
     url,
     notice,
-    csrfToken: session.get('isSignedIn') ? reply.generateCsrf() : undefined,
+    csrfToken: visitor && reply.generateCsrf(),
+    isAdmin: visitor?.role === 'admin',
   };
 }

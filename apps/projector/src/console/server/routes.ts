@@ -8,6 +8,7 @@ import { testAlert } from '../actions/test-alert.js';
 import { accessPage } from '../pages/access.js';
 import { attentionPage } from '../pages/attention.js';
 import { catalogPage } from '../pages/catalog.js';
+import { claimsPage } from '../pages/claims.js';
 import { eventPage } from '../pages/event.js';
 import { eventsPage } from '../pages/events.js';
 import { jobPage } from '../pages/job.js';
@@ -26,6 +27,7 @@ export const ROUTES: Route[] = [
   accessPage,
   attentionPage,
   catalogPage,
+  claimsPage,
   eventPage,
   eventsPage,
   firstPage,

@@ -1,15 +1,16 @@
+import { parse, stringify } from 'node:querystring';
 import { HttpException } from '@nestjs/common';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { VNode } from 'preact';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Tokens } from '#infra/app/tokens';
 import type { Settings } from '#infra/settings';
 import { Redirect } from '../answer.js';
-import { Notice } from '../parts/blocks.js';
-import { Field } from '../parts/forms.js';
-import { Page } from '../parts/page.js';
-import { localPath } from '../paths.js';
+import { SignInPage, UnsentPage } from '../pages/sign-in.js';
+import { typedIn } from '../parts/form-again.js';
+import { localPath, pathWith } from '../paths.js';
 import { MAX_FORM_BYTES } from './protect.js';
 import { fieldsOf, respond } from './respond.js';
+import type { Sessions } from './sessions.js';
+import { isFromConsole, unsentForm } from './unsent-form.js';
 
 const ATTEMPTS = {
   max: 10,
@@ -18,36 +19,91 @@ const ATTEMPTS = {
     new HttpException('There were too many attempts to sign in. Wait a minute.', 429),
 };
 
-/** The form needs no CSRF token: whoever could forge it already holds ADMIN_TOKEN. */
-export function addSignIn(scope: FastifyInstance, settings: Settings, tokens: Tokens): void {
-  const isOpen = Boolean(settings.ADMIN_TOKEN);
-
+/** The form needs no CSRF token: whoever could forge it already holds a token. */
+export function addSignIn(
+  scope: FastifyInstance,
+  settings: Settings,
+  tokens: Tokens,
+  sessions: Sessions,
+): void {
   scope.get('/sign-in', (request, reply) => {
-    const next = localPath(fieldsOf(request).next);
-    const isSignedIn = request.session.get('isSignedIn');
+    const fields = fieldsOf(request);
+    const [next, why] = [localPath(fields.next), fields.why];
+    const isThrough = request.visitor && !why;
     return respond(
       reply,
-      isSignedIn ? new Redirect(next) : <SignIn {...{ isOpen, next }} />,
+      isThrough ? new Redirect(next) : <SignInPage {...{ settings, next, why }} />,
       settings,
     );
   });
 
   const limits = { bodyLimit: MAX_FORM_BYTES, config: { rateLimit: ATTEMPTS } };
   scope.post('/sign-in', limits, (request, reply) => {
-    const fields = fieldsOf(request);
+    const { token, why, ...fields } = fieldsOf(request);
     const next = localPath(fields.next);
-    if (tokens.holderOf(fields.token?.trim(), request.ip) !== 'admin') {
-      return respond(reply.code(401), <SignIn {...{ isOpen, next }} isRefused />, settings);
+    const unsent = isFromConsole(request) ? fields.unsent : undefined;
+    const role = tokens.holderOf(token, request.ip);
+    if (role !== 'admin' && role !== 'viewer') {
+      return respond(
+        reply.code(401),
+        <SignInPage {...{ settings, next, why, unsent }} isRefused />,
+        settings,
+      );
     }
     const { session } = request;
     const secure = isOverTls(request);
+    // The same sign-in goes on if there is one, so that signing out ends its earlier copies too.
+    const pass = sessions.begin(role, request.visitor?.id);
+    request.visitor = pass;
     session.regenerate();
-    session.set('isSignedIn', true);
+    session.set('pass', pass);
     session.set('isOverTls', secure);
     session.set('origin', httpsOriginOf(request));
     session.options({ secure });
     reply.generateCsrf();
-    return respond(reply, new Redirect(next), settings);
+    if (!unsent || role !== 'admin') return respond(reply, new Redirect(next), settings);
+    const { _to, ...body } = parse(unsent);
+    return respond(reply, <UnsentPage {...unsentForm(String(_to), body)} />, settings);
+  });
+}
+
+/** Lets into `scope` only those who are signed in, and only forms with their CSRF token. */
+export function requireSignIn(scope: FastifyInstance, settings: Settings): void {
+  scope.addHook('onRequest', (request, reply, done) => {
+    const { visitor, method, url } = request;
+    const isForm = method === 'POST' && url !== '/sign-out';
+    // A stranger's body is read only if it may hold what was typed here.
+    if (visitor || (isForm && isFromConsole(request))) return done();
+    const next = method === 'GET' && url !== '/' ? url : undefined;
+    const why = isForm ? 'unsent' : undefined;
+    respond(reply, new Redirect(pathWith('/sign-in', { next, why })), settings);
+  });
+  scope.addHook('preHandler', (request, reply, done) => {
+    if (!request.visitor) holdForm(reply, settings);
+    else if (request.method === 'POST') scope.csrfProtection(request, reply, done);
+    else done();
+  });
+}
+
+/** Asks for the token, and carries what was typed through the sign-in. */
+function holdForm(reply: FastifyReply, settings: Settings): void {
+  const form = unsentForm(reply.request.url, reply.request.body);
+  const { to, back, fields } = form;
+  const unsent =
+    typedIn(form).length > 0 ? stringify({ ...fields, _to: to, _back: back }) : undefined;
+  respond(
+    reply.code(401),
+    <SignInPage {...{ settings, unsent }} next={back} why="unsent" />,
+    settings,
+  );
+}
+
+export function addSignOut(scope: FastifyInstance, settings: Settings, sessions: Sessions): void {
+  scope.post('/sign-out', async (request, reply) => {
+    const isRecorded = await sessions.end(request.visitor!);
+    request.session.delete();
+    const why = isRecorded ? undefined : 'unrecorded';
+    return respond(reply, new Redirect(pathWith('/sign-in', { why })), settings);
   });
 }
 
@@ -60,32 +116,4 @@ function isOverTls({ headers }: FastifyRequest): boolean {
 
 function httpsOriginOf({ headers: { origin = '' } }: FastifyRequest): string | undefined {
   return origin.startsWith('https://') && URL.canParse(origin) ? origin : undefined;
-}
-
-function SignIn(props: { isOpen: boolean; next: string; isRefused?: boolean }): VNode {
-  if (!props.isOpen) {
-    return (
-      <Page title="The console is closed">
-        <p>
-          Set <code>ADMIN_TOKEN</code> and restart the projector to open it.
-        </p>
-      </Page>
-    );
-  }
-  return (
-    <Page title="Sign in">
-      {props.isRefused && <Notice tone="bad">That is not the admin token.</Notice>}
-      <form method="post" action="/sign-in" class="stack">
-        <input type="hidden" name="next" value={props.next} />
-        <Field label="Admin token">
-          <input type="password" name="token" autocomplete="current-password" required autofocus />
-        </Field>
-        <button class="primary">Sign in</button>
-      </form>
-      <p class="quiet">
-        This is the value of <code>ADMIN_TOKEN</code>. With the local database, it is in the file
-        that is named at start.
-      </p>
-    </Page>
-  );
 }

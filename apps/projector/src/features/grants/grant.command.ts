@@ -4,6 +4,7 @@ import { IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
 import { grantStarted } from '#domain/access/grant';
 import { termsOf } from '#domain/catalog/catalog-edits';
 import type { Instant } from '#domain/instant';
+import type { Connection } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { InvalidInput } from '#infra/errors';
 import { appendChanges } from '../../engine/change-feed.js';
@@ -14,6 +15,7 @@ import { unseenAmong } from '../accounts/unseen-accounts.js';
 import { recordAction } from '../actions/record-action.js';
 import { readPlanName } from '../catalog/read-catalog-document.js';
 import { holdCatalog } from '../catalog/stored-catalog.js';
+import { once } from '../once/once.js';
 import { GrantRecord } from './grant.entity.js';
 
 export class GrantInput {
@@ -39,21 +41,25 @@ export class Grant extends AdminCommand<GrantInput, Granted>(GrantInput) {}
 export class GrantHandler implements ICommandHandler<Grant> {
   constructor(private readonly database: Database) {}
 
-  execute({ input, caller }: Grant): Promise<Granted> {
-    const { account_id, resource = null, quantity = 1, reason, until } = input;
-    const plan = readPlanName(input.plan);
-    return this.database.transaction(async (tx) => {
-      const terms = { account_id, resource, plan, quantity, reason, ends_at: until };
-      const catalog = await holdCatalog(tx);
-      const is_new_account = (await unseenAmong(tx, [account_id])).length > 0;
-      const grant = await tx.with(GrantRecord, (grants) => grants.save(terms));
-      if (grant.ends_at <= grant.starts_at) {
-        throw new InvalidInput(`until must be in the future, and ${until} has passed.`);
-      }
-      const is_in_catalog = termsOf(plan, catalog) !== null;
-      await recordAction(tx, caller, 'grant', grant);
-      await appendChanges(tx, [grantStarted(grant, catalog)]);
-      return { ...grant, is_in_catalog, is_new_account };
-    });
+  execute(command: Grant): Promise<Granted> {
+    return this.database.transaction((tx) =>
+      once(tx, command.caller.idempotencyKey, command.input, () => give(tx, command)),
+    );
   }
+}
+
+async function give(tx: Connection, { input, caller }: Grant): Promise<Granted> {
+  const { account_id, resource = null, quantity = 1, reason, until } = input;
+  const plan = readPlanName(input.plan);
+  const terms = { account_id, resource, plan, quantity, reason, ends_at: until };
+  const catalog = await holdCatalog(tx);
+  const is_new_account = (await unseenAmong(tx, [account_id])).length > 0;
+  const grant = await tx.with(GrantRecord, (grants) => grants.save(terms));
+  if (grant.ends_at <= grant.starts_at) {
+    throw new InvalidInput(`until must be in the future, and ${until} has passed.`);
+  }
+  const is_in_catalog = termsOf(plan, catalog) !== null;
+  await recordAction(tx, caller, 'grant', grant);
+  await appendChanges(tx, [grantStarted(grant, catalog)]);
+  return { ...grant, is_in_catalog, is_new_account };
 }

@@ -1,4 +1,5 @@
-import { Delete, Post } from '@nestjs/common';
+import { Delete, Headers, Post } from '@nestjs/common';
+import { InvalidInput } from '#infra/errors';
 import { API_CALLER } from '../../operation/caller.js';
 import { Operations } from '../../operation/operations.js';
 import { AdminRoutes, Describe, Input } from '../../operation/routes.js';
@@ -10,9 +11,13 @@ export class GrantsController {
   constructor(private readonly operations: Operations) {}
 
   @Post('grants')
-  @Describe('Give an account a plan by hand', Granted)
-  grant(@Input() input: GrantInput): Promise<Granted> {
-    return this.operations.run(new Grant(input, API_CALLER));
+  @Describe('Give an account a plan by hand', Granted, { header: 'Idempotency-Key' })
+  grant(@Input() input: GrantInput, @Headers('idempotency-key') key?: string): Promise<Granted> {
+    if (key !== undefined && !/^[ -~]{1,255}$/.test(key)) {
+      throw new InvalidInput('Idempotency-Key must be 1 to 255 ASCII characters, such as a UUID.');
+    }
+    const idempotencyKey = key && `grant:${key}`;
+    return this.operations.run(new Grant(input, { ...API_CALLER, idempotencyKey }));
   }
 
   @Delete('grants')

@@ -1,0 +1,52 @@
+import { Explain } from '../../features/explain/explain.query.js';
+import { ListClaims } from '../../features/links/list-claims.query.js';
+import { LinkForm } from '../parts/account-forms.js';
+import { Card, Empty } from '../parts/blocks.js';
+import { AdminOnly } from '../parts/forms.js';
+import { Page } from '../parts/page.js';
+import { Table } from '../parts/table.js';
+import { AccountLink, Badge, EventLink, None, SourceLink } from '../parts/values.js';
+import { localPath } from '../paths.js';
+import { page } from '../route.js';
+
+export const claimsPage = page('/claims', async ({ input, run }) => {
+  const claims = await run(new ListClaims({ id: input.id }));
+  const { id, subscriptions, transactions } = await run(new Explain({ id: input.id }));
+  const { account_id, resource } = subscriptions[0] ?? transactions[0] ?? {};
+  return (
+    <Page title="Whose is it?" under="Needs attention" lead={<SourceLink id={id} />}>
+      <Card title="Claims" lead="The first checkout token holds, until an admin links or unlinks.">
+        <Table
+          rows={claims}
+          empty={<Empty title="No valid checkout token came with it" />}
+          columns={{
+            Account: (claim) => <AccountLink id={claim.account_id} />,
+            Resource: (claim) => claim.resource ?? <None>None</None>,
+            'Claimed by': ({ event_id }) => (event_id ? <EventLink id={event_id} /> : 'An admin'),
+            Now: (claim) =>
+              claim.account_id === account_id && claim.resource === resource ? (
+                <Badge tone="good">Holds it</Badge>
+              ) : (
+                <None>Does not hold it</None>
+              ),
+          }}
+        />
+      </Card>
+      <AdminOnly>
+        <Card
+          title="Link to an account"
+          lead={
+            account_id &&
+            'As it is filled in, this confirms the present holder. Change it, and the plans move.'
+          }
+        >
+          <LinkForm
+            {...{ account_id, resource }}
+            subscription_id={id}
+            back={localPath(input.back ?? '/attention')}
+          />
+        </Card>
+      </AdminOnly>
+    </Page>
+  );
+});

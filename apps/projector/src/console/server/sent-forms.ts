@@ -1,0 +1,43 @@
+import type { FastifyRequest } from 'fastify';
+import { Like } from 'typeorm';
+import type { Store } from '#infra/database/connection';
+import { InvalidInput } from '#infra/errors';
+import { IdempotencyKey } from '../../features/once/idempotency-key.entity.js';
+import { once } from '../../features/once/once.js';
+import { Redirect } from '../answer.js';
+import type { SingleUse } from '../parts/frame.js';
+import type { Fields } from '../paths.js';
+
+/** Acts on a form the first time, and leads every repeat to the same result. */
+export async function sendOnce(
+  store: Store,
+  form: { key?: string; to: string; input: Fields },
+  act: () => Promise<Redirect>,
+): Promise<Redirect> {
+  if (form.key && !/^[!-~]{1,255}$/.test(form.key)) {
+    throw new InvalidInput('This form is damaged. Open its page again.');
+  }
+  const key = form.key && `form:${form.key}`;
+  const stored = await once(store, key, { ...form.input, _to: form.to }, act);
+  return Object.assign(new Redirect(stored.to), stored);
+}
+
+/**
+ * A job's page shows one moment, so each of its forms is the same form however often the page is
+ * opened. Any other page shows the present, and its forms are new each time.
+ */
+export async function singleUseOf(
+  store: Store,
+  { url }: FastifyRequest,
+): Promise<SingleUse | undefined> {
+  const id = /^\/jobs\/([\da-f]+)/.exec(url)?.[1];
+  if (!id) return undefined;
+  const prefix = `form:${id}`;
+  const sent = await store.with(IdempotencyKey, (keys) =>
+    keys.findBy({ key: Like(`${prefix}/%`) }),
+  );
+  const results = sent.map(
+    ({ key, result }) => [key.slice(prefix.length), (result as Redirect | null)?.to] as const,
+  );
+  return { id, results: new Map(results) };
+}

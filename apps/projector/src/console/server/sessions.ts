@@ -1,0 +1,97 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '#infra/app/chores';
+import { Database } from '#infra/database/database';
+import { DatabaseUnavailable } from '#infra/database/faults';
+import { Settings } from '#infra/settings';
+
+export type Role = 'admin' | 'viewer';
+
+/** What the cookie holds of one sign-in. */
+export interface Pass {
+  id: string;
+  role: Role;
+  /** Of the token that it was given for, so that a new token ends it. */
+  stamp: string;
+}
+
+export interface Visitor extends Pass {
+  /** Why nobody can tell whether it has signed out. Nothing stored is then shown or changed. */
+  doubt?: DatabaseUnavailable;
+}
+
+const RETRY_MS = 1000;
+const LIMITS = { timeoutMs: 5000 };
+
+/** Only sign-outs are stored, so signing in and reading need no write to the database. */
+@Injectable()
+export class Sessions implements OnApplicationBootstrap {
+  /** Sign-outs that the database has yet to take. */
+  private readonly unrecorded = new Set<string>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly chores: Chores,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.chores.repeat('Recording sign-outs', RETRY_MS, async () => {
+      for (const id of this.unrecorded) await this.record(id);
+      return false;
+    });
+  }
+
+  begin(role: Role, id: string = randomUUID()): Pass {
+    return { id, role, stamp: this.stampOf(id, role)! };
+  }
+
+  /** Nobody, if the sign-in has ended. */
+  async visitorOf(pass: Pass | undefined): Promise<Visitor | undefined> {
+    if (!pass?.stamp || pass.stamp !== this.stampOf(pass.id, pass.role)) return undefined;
+    if (this.unrecorded.has(pass.id)) return undefined;
+    try {
+      const signOuts = await this.database.withConnection(
+        (sql) => sql.query('SELECT FROM paddle.console_sign_outs WHERE session_id = $1', [pass.id]),
+        LIMITS,
+      );
+      return signOuts.length > 0 ? undefined : pass;
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable) return { ...pass, doubt: error };
+      throw error;
+    }
+  }
+
+  /** Tells whether every projector knows. If not, this one knows, and keeps trying to record it. */
+  async end({ id }: Pass): Promise<boolean> {
+    this.unrecorded.add(id);
+    try {
+      await this.record(id);
+      return true;
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable) return false;
+      throw error;
+    }
+  }
+
+  /** A row is kept well past the expiry of any copy of its cookie. */
+  private async record(id: string): Promise<void> {
+    await this.database.transaction(
+      (tx) =>
+        tx.query(
+          `WITH forgotten AS (
+             DELETE FROM paddle.console_sign_outs WHERE signed_out_at < now() - interval '7 days'
+           )
+           INSERT INTO paddle.console_sign_outs (session_id) VALUES ($1) ON CONFLICT DO NOTHING`,
+          [id],
+        ),
+      LIMITS,
+    );
+    this.unrecorded.delete(id);
+  }
+
+  private stampOf(id: string, role: Role): string | undefined {
+    const token = role === 'admin' ? this.settings.ADMIN_TOKEN : this.settings.VIEWER_TOKEN;
+    return token && createHmac('sha256', token).update(id).digest('base64url');
+  }
+}

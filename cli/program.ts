@@ -13,6 +13,7 @@ import { addLists } from './commands/lists.js';
 import { addPermit } from './commands/permit.js';
 import { addReconcile } from './commands/reconcile.js';
 import { addReplay } from './commands/replay.js';
+import { addSearch } from './commands/search.js';
 import { addSend } from './commands/send.js';
 import { addSimulate } from './commands/simulate.js';
 import { addStart } from './commands/start.js';
@@ -41,6 +42,7 @@ export function createProgram(): Command {
 
   program.commandsGroup('Look:');
   addStatus(program);
+  addSearch(program);
   addLists(program);
   addExplain(program);
 

@@ -14,9 +14,8 @@ import { Restores1798761600013 } from './13-restores.js';
 import { Attention1798761600014 } from './14-attention.js';
 import { Access1798761600015 } from './15-access.js';
 import { Alerts1798761600016 } from './16-alerts.js';
-import { Imports1798761600017 } from './17-imports.js';
-import { Forms1798761600019 } from './19-forms.js';
-import { Decisions1798761600020 } from './20-decisions.js';
+import { Console1798761600017 } from './17-console.js';
+import { CatalogUse1798761600018 } from './18-catalog-use.js';
 
 /** TypeORM orders migrations by the timestamp that ends each class name. */
 export const MIGRATIONS = [
@@ -36,7 +35,6 @@ export const MIGRATIONS = [
   Attention1798761600014,
   Access1798761600015,
   Alerts1798761600016,
-  Imports1798761600017,
-  Forms1798761600019,
-  Decisions1798761600020,
+  Console1798761600017,
+  CatalogUse1798761600018,
 ];

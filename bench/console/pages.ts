@@ -49,6 +49,10 @@ const LISTS: List[] = [
   ),
   ...[true, false].map((is) => subscriptions(`entitled=${is}`, `is_entitled = ${is}`)),
   subscriptions('status=active&entitled=false', "status = 'active' AND NOT is_entitled"),
+  [
+    '/payments?',
+    `SELECT transaction_id FROM paddle.transactions ORDER BY coalesce(billed_at, paid_at, '-infinity'), 1`,
+  ],
   ...ATTENTION_KINDS.map((kind): List => [
     `/attention?kind=${kind}`,
     `SELECT kind || ':' || subject FROM paddle.attention WHERE kind = '${kind}' ORDER BY subject DESC`,
@@ -69,15 +73,18 @@ export async function visitsOf(sql: Sql): Promise<Visit[]> {
       '/catalog',
       '/maintenance',
       '/setup',
-      '/search?id=none',
+      '/search?q=none',
+      '/search?q=a',
+      '/search?q=nobody@example.com',
+      '/access?kind=account&id=unseen',
     ].map((path) => ({ name: path, path })),
     ...[
       ['/events/', event!.id],
       ['/subscriptions/', SUBSCRIPTION],
       ['/access?kind=customer&id=', CUSTOMER],
       ['/access?kind=account&id=', ACCOUNT],
-      ['/search?id=', SUBSCRIPTION],
-      ['/search?id=', CUSTOMER],
+      ['/search?q=', SUBSCRIPTION],
+      ['/search?q=', CUSTOMER],
     ].map(([start, id]) => ({ name: `${start}${id!.slice(0, 3)}…`, path: start! + id, shows: id })),
   ];
   for (const [path, fromTheEnd] of LISTS) {

@@ -1,9 +1,19 @@
 import type { Command } from 'commander';
-import { sourceIdOf } from '#domain/access/source';
-import { Explain, type ExplainedEntity, type Explanation, SUBJECT_KINDS } from '#projector';
+import { type SourceId, sourceIdOf } from '#domain/access/source';
+import { number } from '#infra/numbers';
+import {
+  Explain,
+  type ExplainedEntity,
+  type Explanation,
+  SUBJECT_KINDS,
+  wordGap,
+} from '#projector';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 import { nameOf, printGrants } from '../shared/print-accounts.js';
+
+/** Past so many, gaps are counted and sources are listed without their timelines. */
+const MAX_IN_FULL = 10;
 
 export function addExplain(program: Command): void {
   program
@@ -19,17 +29,32 @@ export function addExplain(program: Command): void {
 }
 
 function printExplanation(explanation: Explanation): void {
-  const { id, kind, at, reason, plans, subscriptions, transactions, grants } = explanation;
+  const { id, kind, at, reason, plans, gaps, subscriptions, transactions, grants } = explanation;
   print(`The ${kind} ${id}, ${at ? `at ${at}` : 'now'}`, reason);
   if (plans.length > 0) print(`Plans: ${plans.join(', ')}`);
-  for (const entity of [...subscriptions, ...transactions]) {
-    print('');
-    if (sourceIdOf(entity) !== id) print(sourceIdOf(entity), entity.reason);
-    printEntity(entity);
+  for (const gap of gaps.slice(0, MAX_IN_FULL)) print(`Gap: ${wordGap(gap)}`);
+  if (gaps.length > MAX_IN_FULL) print(`${number(gaps.length)} gaps in all. --json has each.`);
+
+  const entities = [...subscriptions, ...transactions];
+  if (entities.length > MAX_IN_FULL) printSources(entities);
+  else {
+    for (const entity of entities) {
+      print('');
+      if (sourceIdOf(entity) !== id) print(sourceIdOf(entity), entity.reason);
+      printEntity(entity);
+    }
   }
   if (grants.length === 0) return;
   print('');
   printGrants(grants);
+}
+
+function printSources(entities: readonly (ExplainedEntity & SourceId)[]): void {
+  print('', 'Explain one of these to see its timeline.');
+  printTable(
+    ['SOURCE', 'ACCOUNT', 'STATUS', 'PLANS'],
+    entities.map((entity) => [sourceIdOf(entity), nameOf(entity), entity.status, entity.plans]),
+  );
 }
 
 function printEntity(entity: ExplainedEntity): void {

@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { FindId, FindIdHandler } from '#projector/features/search/find-id.query';
+import { Search, SearchHandler } from '#projector/features/search/search.query';
 import {
   ListSubscriptions,
   ListSubscriptionsHandler,
@@ -75,7 +75,7 @@ it.each(['before', 'after'])('reads few rows for any filter and page, %s ANALYZE
     }
   }
 
-  const { result, rowsRead } = await measure(database, FindIdHandler, new FindId({ id: 'ctm_9' }));
-  expect(result).toEqual([{ kind: 'customer', id: 'ctm_9' }]);
+  const { result, rowsRead } = await measure(database, SearchHandler, new Search({ q: 'ctm_9' }));
+  expect(result.data).toMatchObject([{ kind: 'customer', id: 'ctm_9' }]);
   expect(rowsRead).toBe(1);
 });

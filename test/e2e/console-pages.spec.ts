@@ -11,6 +11,7 @@ const SECTIONS = [
   '/attention',
   '/events',
   '/subscriptions',
+  '/payments',
   '/catalog',
   '/maintenance',
   '/setup',
@@ -19,7 +20,9 @@ const DETAILS = [
   '/events/evt_failed',
   '/subscriptions/sub_1',
   '/access?id=acme',
-  '/search?id=nobody',
+  '/access?id=ctm_1',
+  '/access?id=unseen',
+  '/search?q=nobody',
   '/jobs',
 ];
 const WIDE_AND_LIGHT = { viewport: { width: 1280, height: 800 }, colorScheme: 'light' };
@@ -106,7 +109,7 @@ describe("the console's pages", () => {
       '/subscriptions/sub_1',
       '/catalog',
       '/maintenance',
-      `/search?id=${query}`,
+      `/search?q=${query}`,
       `/subscriptions?plan=${query}`,
       `/access?id=${query}x`,
     ];

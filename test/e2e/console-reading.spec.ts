@@ -22,8 +22,8 @@ describe('reading in the console', () => {
       adj_1: '/events?subscription=adj_1',
       pri_p: '/catalog?paddle_id=pri_p',
       pri_new: '/catalog?paddle_id=pri_new',
-      nobody: '/search?id=nobody',
-      sub_4: '/search?id=sub_4',
+      nobody: '/search?q=nobody',
+      sub_4: '/search?q=sub_4',
     };
     for (const [id, path] of Object.entries(places)) {
       await tab.goto('/setup');

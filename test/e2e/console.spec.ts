@@ -36,7 +36,7 @@ describe('the console', () => {
     await press(tab, 'Map and replay');
     await see(tab, 'The catalog is saved');
     await follow(tab, 'sub_1');
-    await see(tab, 'Has access');
+    await see(tab, 'Has access by customer id only');
     expect(await cardOf(tab, 'As your site reads it').innerText()).toContain('featured');
     expect(await ledger.stateOf(inYen)).toBe('applied');
     await follow(tab, 'Needs attention');
@@ -165,7 +165,7 @@ describe('the console', () => {
 
     await press(tab, 'Revoke');
     await see(tab, 'The grant has ended.');
-    await follow(tab, 'sub_1');
+    await follow(cardOf(tab, 'Subscriptions'), 'sub_1');
     await ledger.run(link('sub_1', 'heir'));
     await submitDialog(tab, 'Unlink');
     await see(tab, 'Moves from account heir to no account, with pro');

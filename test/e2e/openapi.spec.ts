@@ -24,6 +24,7 @@ const REQUESTS = {
   'GET events': [],
   'GET events/{event_id}': ['events/evt_first'],
   'GET subscriptions': [],
+  'GET search': ['search?q=ctm_1'],
   'GET transactions': [],
   'GET purchases': [],
   'GET catalog': [],

@@ -15,6 +15,7 @@ export * from './features/payments/payments.module.js';
 export * from './features/reconciliation/reconciliation.module.js';
 export * from './features/replay/replay.module.js';
 export * from './features/roles/roles.module.js';
+export * from './features/search/search.module.js';
 export * from './features/simulation/simulation.module.js';
 export * from './features/status/status.module.js';
 export * from './features/subscriptions/subscriptions.module.js';

@@ -23,6 +23,7 @@ export const SECTIONS = {
   'Needs attention': '/attention',
   Events: '/events',
   Subscriptions: '/subscriptions',
+  Payments: '/payments',
   Catalog: '/catalog',
   Maintenance: '/maintenance',
   Setup: '/setup',

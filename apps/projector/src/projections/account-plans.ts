@@ -3,10 +3,10 @@ import {
   type Account,
   accountOf,
   sourceIdOf,
+  sumOfQuantities,
   type Transition,
   transitionsOf,
 } from '#domain/access/source';
-import type { Quantities } from '#domain/catalog/catalog';
 import type { DerivedTable } from '../engine/derived-table.js';
 
 /** A row of `paddle.account_plans`: one plan that a paid source gives an account. */
@@ -80,14 +80,6 @@ export function readingsOf(
     ...transitions,
     ...readings.map((reading) => ({ before: reading, after: after[0] ? due : null })),
   ];
-}
-
-function sumOfQuantities(sources: readonly AccessSource[]): Quantities {
-  const sums = new Map<string, number>();
-  for (const [plan, quantity] of sources.flatMap((source) => Object.entries(source.quantities))) {
-    sums.set(plan, (sums.get(plan) ?? 0) + quantity);
-  }
-  return Object.fromEntries(sums);
 }
 
 function linesOf(rows: readonly AccountPlan[]): string {

@@ -4,6 +4,7 @@ import {
   foldCustomer,
   readCustomer,
 } from '#domain/customer/customer';
+import { type CustomerTerm, termsOf } from '#domain/customer/search-terms';
 import type { Fold } from '#domain/log/outcome';
 import type { DerivedTable } from '../engine/derived-table.js';
 import { fills, type Projection } from '../engine/projection.js';
@@ -14,11 +15,17 @@ export const CUSTOMERS: DerivedTable<Customer> = {
   columns: { customer_id: 'text', email: 'text', name: 'text', status: 'text' },
 };
 
+const CUSTOMER_TERMS: DerivedTable<CustomerTerm> = {
+  name: 'customer_terms',
+  key: ['customer_id', 'term'],
+  columns: { customer_id: 'text', term: 'text', is_email: 'boolean', name_words: 'text' },
+};
+
 export const CUSTOMER: Projection<CustomerFacts, Fold<Customer>> = {
   kind: 'customer',
   version: 1,
   eventTypes: ['customer.created', 'customer.imported', 'customer.updated'],
   read: readCustomer,
   fold: foldCustomer,
-  tables: [fills(CUSTOMERS, (customer) => [customer])],
+  tables: [fills(CUSTOMERS, (customer) => [customer]), fills(CUSTOMER_TERMS, termsOf)],
 };

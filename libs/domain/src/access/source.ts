@@ -74,6 +74,14 @@ export function plansOf({ quantities }: AccessSource): string[] {
   return Object.keys(quantities).sort();
 }
 
+export function sumOfQuantities(sources: readonly AccessSource[]): Quantities {
+  const sums = new Map<string, number>();
+  for (const [plan, quantity] of sources.flatMap((source) => Object.entries(source.quantities))) {
+    sums.set(plan, (sums.get(plan) ?? 0) + quantity);
+  }
+  return Object.fromEntries(sums);
+}
+
 export function holderOf({ customer_id, account_id, resource }: Holder): Holder {
   return { customer_id, account_id, resource };
 }

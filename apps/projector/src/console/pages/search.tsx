@@ -1,9 +1,12 @@
-import { FindId, type Match } from '../../features/search/find-id.query.js';
+import type { VNode } from 'preact';
+import type { Match } from '../../features/search/match.js';
+import { Search } from '../../features/search/search.query.js';
 import { Redirect } from '../answer.js';
 import { words } from '../format.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
+import { None } from '../parts/values.js';
 import { accessPath, eventPath, pathWith, subscriptionPath } from '../paths.js';
 import { page } from '../route.js';
 
@@ -19,31 +22,41 @@ const PATHS: Record<Match['kind'], (id: string) => string> = {
 };
 
 export const searchPage = page('/search', async ({ input, run }) => {
-  const id = input.id?.trim();
-  const matches = id ? await run(new FindId({ id })) : [];
-  const [only] = matches;
-  if (only && matches.length === 1) return new Redirect(PATHS[only.kind](only.id));
+  const q = input.q?.trim();
+  const { data, has_more } = q ? await run(new Search({ q })) : { data: [], has_more: false };
+  const [only] = data;
+  if (only && data.length === 1) return new Redirect(PATHS[only.kind](only.id));
   return (
-    <Page title="Search" lead={<code>{id}</code>}>
+    <Page title="Search" lead={q && <code>{q}</code>}>
       <Card>
         <Table
-          rows={matches}
+          rows={data}
           columns={{
             Kind: ({ kind }) => words(kind),
-            Id: (match) => (
-              <a class="id" href={PATHS[match.kind](match.id)}>
-                {match.id}
+            Id: ({ kind, id }) => (
+              <a class="id" href={PATHS[kind](id)}>
+                {id}
               </a>
             ),
+            Name: ({ name }) => (name ? <bdi>{name}</bdi> : <None />),
+            Email: ({ email }) => (email ? <bdi>{email}</bdi> : <None />),
           }}
-          empty={
-            <Empty title="Nothing has this id">
-              Give the whole id of an event, subscription, customer, transaction, adjustment or
-              account, a checkout token, or an id from the catalog.
-            </Empty>
-          }
+          empty={<Nothing q={q} />}
         />
       </Card>
+      {has_more && (
+        <p class="quiet">More than these {data.length} match. Add a word, or give the email.</p>
+      )}
     </Page>
   );
 });
+
+function Nothing({ q }: { q?: string }): VNode {
+  return (
+    <Empty title={q ? 'Nothing matches' : 'What are you looking for?'}>
+      Give a whole id, email or invoice number, or the start of any word of a name. Names and emails
+      come from Paddle's customer events.{' '}
+      {q && <a href={accessPath(q, 'account')}>Open it as an account, to grant it a plan.</a>}
+    </Empty>
+  );
+}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { KEY_PERMISSIONS } from '#infra/paddle/permissions';
 import type { Settings } from '#infra/settings';
 import { ShowAlerts } from '../../features/alerts/show-alerts.query.js';
+import { WEBHOOK_PATH } from '../../features/connect/public-url.js';
 import type { LedgerStatus } from '../../features/status/ledger-status.js';
 import {
   type Activity,
@@ -16,8 +17,6 @@ import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
 import { Ago, Badge, None, Plans, Time } from '../parts/values.js';
 import { page } from '../route.js';
-
-const WEBHOOK_PATH = '/paddle/webhook';
 
 const SECRETS = [
   {
@@ -34,6 +33,11 @@ const SECRETS = [
     name: 'SITE_TOKEN',
     need: 'neutral',
     use: 'Only for a site that asks over HTTP, and for metrics.',
+  },
+  {
+    name: 'VIEWER_TOKEN',
+    need: 'neutral',
+    use: 'For support staff. It reads everything here, and changes nothing.',
   },
 ] as const;
 

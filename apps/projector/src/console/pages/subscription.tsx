@@ -4,7 +4,9 @@ import { ShowCatalog } from '../../features/catalog/show-catalog.query.js';
 import { Explain } from '../../features/explain/explain.query.js';
 import type { LinkReport } from '../../features/links/link-report.js';
 import { Unlink } from '../../features/links/unlink.command.js';
+import { ListTransactions } from '../../features/payments/list-transactions.query.js';
 import { ListSubscriptions } from '../../features/subscriptions/list-subscriptions.query.js';
+import { ShowCustomData } from '../../features/subscriptions/show-custom-data.query.js';
 import type { SubscriptionRow } from '../../features/subscriptions/subscription-row.js';
 import { CONSOLE_CALLER } from '../../operation/caller.js';
 import { indentJson } from '../indent-json.js';
@@ -13,59 +15,69 @@ import { GrantDialog, LinkDialog, UnlinkDialog } from '../parts/account-forms.js
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Suggestions } from '../parts/forms.js';
 import { Page } from '../parts/page.js';
-import { Period, ScheduledChange } from '../parts/subscription-table.js';
-import { Timeline } from '../parts/timeline.js';
-import { AccountLink, CustomerLink, Day, Plans, State } from '../parts/values.js';
+import { PaymentsCard } from '../parts/payment-table.js';
+import { Period, ScheduledChange, SubscribedPlans } from '../parts/subscription-table.js';
+import { PAGE_SIZE } from '../parts/table.js';
+import { eventMoment, Timeline } from '../parts/timeline.js';
+import { AccountLink, CustomerLink, Day, State } from '../parts/values.js';
 import { pathWith } from '../paths.js';
 import { page } from '../route.js';
 
 const MAX_ENTRIES = 100;
 
-export const subscriptionPage = page('/subscriptions/:id', async ({ input: { id }, run }) => {
-  const [
-    explanation,
-    {
-      data: [row],
-    },
-    { plans },
-  ] = await Promise.all([
-    run(new Explain({ id, kind: 'subscription' })),
-    run(new ListSubscriptions({ id })),
-    run(new ShowCatalog()),
-  ]);
-  const unlinking = row?.account_id
-    ? await run(new Unlink({ subscription_id: id, dry_run: true }, CONSOLE_CALLER))
-    : undefined;
-  const { timeline = [], account_reason } = explanation.subscriptions[0] ?? {};
-  return (
-    <Page
-      title="Subscription"
-      under="Subscriptions"
-      lead={<code>{id}</code>}
-      actions={row && <Actions row={row} unlinking={unlinking} />}
-    >
-      <AccessVerdict {...explanation} />
-      {row && <AsTheSiteReadsIt row={row} accountReason={account_reason} />}
-      <Card
-        title="Timeline"
-        lead={
-          timeline.length > MAX_ENTRIES
-            ? `The newest ${MAX_ENTRIES} of ${number(timeline.length)} events.`
-            : 'Newest first.'
-        }
-        aside={<a href={pathWith('/events', { subscription: id })}>Show in the log</a>}
+export const subscriptionPage = page(
+  '/subscriptions/:id',
+  async ({ input: { id }, run, settings }) => {
+    const [
+      explanation,
+      {
+        data: [row],
+      },
+      { plans },
+      payments,
+      customData,
+    ] = await Promise.all([
+      run(new Explain({ id, kind: 'subscription' })),
+      run(new ListSubscriptions({ id })),
+      run(new ShowCatalog()),
+      run(new ListTransactions({ subscription: id, limit: PAGE_SIZE })),
+      run(new ShowCustomData({ id })),
+    ]);
+    const unlinking = row?.account_id
+      ? await run(new Unlink({ subscription_id: id, dry_run: true }, CONSOLE_CALLER))
+      : undefined;
+    const { timeline = [], account_reason } = explanation.subscriptions[0] ?? {};
+    return (
+      <Page
+        title="Subscription"
+        under="Subscriptions"
+        lead={<code>{id}</code>}
+        actions={row && <Actions row={row} unlinking={unlinking} />}
       >
-        <Timeline entries={timeline.slice(-MAX_ENTRIES)} />
-      </Card>
-      {row?.custom_data != null && (
-        <Card title="Custom data" lead="The buyer's browser can set this, so it proves nothing.">
-          <Code label="Custom data">{indentJson(JSON.stringify(row.custom_data))}</Code>
+        <AccessVerdict of={explanation} settings={settings} />
+        {row && <AsTheSiteReadsIt row={row} accountReason={account_reason} />}
+        <PaymentsCard rows={payments.data} filter={{ subscription: id }} />
+        <Card
+          title="Timeline"
+          lead={
+            timeline.length > MAX_ENTRIES
+              ? `The newest ${MAX_ENTRIES} of ${number(timeline.length)} events.`
+              : 'Newest first.'
+          }
+          aside={<a href={pathWith('/events', { subscription: id })}>Show in the log</a>}
+        >
+          <Timeline moments={timeline.slice(-MAX_ENTRIES).map(eventMoment)} />
         </Card>
-      )}
-      <Suggestions id="plans" of={Object.keys(plans)} />
-    </Page>
-  );
-});
+        {customData && (
+          <Card title="Custom data" lead="The buyer's browser can set this, so it proves nothing.">
+            <Code label="Custom data">{indentJson(customData)}</Code>
+          </Card>
+        )}
+        <Suggestions id="plans" of={Object.keys(plans)} />
+      </Page>
+    );
+  },
+);
 
 function Actions({ row, unlinking }: { row: SubscriptionRow; unlinking?: LinkReport }): VNode {
   return (
@@ -90,7 +102,7 @@ function AsTheSiteReadsIt({
         of={{
           Status: <State of={row.status} />,
           Entitled: row.is_entitled ? 'True' : 'False',
-          Plans: <Plans of={row.plans} held={row.held_plans} />,
+          Plans: <SubscribedPlans {...row} />,
           Period: <Period {...row} />,
           'Next billed': <Day at={row.next_billed_at} />,
           'Scheduled change': <ScheduledChange {...row} />,

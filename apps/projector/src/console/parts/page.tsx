@@ -75,9 +75,9 @@ function Navigation({ current }: { current: string }): VNode {
       <form role="search" action="/search">
         <input
           type="search"
-          name="id"
-          aria-label="Find any Paddle id or account id"
-          placeholder="Find any id"
+          name="q"
+          aria-label="Find a name, an email, an invoice number or any id"
+          placeholder="Name, email or id"
           required
         />
       </form>

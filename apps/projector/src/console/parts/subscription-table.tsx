@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { number } from '#infra/numbers';
 import type { SubscriptionRow } from '../../features/subscriptions/subscription-row.js';
 import { words } from '../format.js';
 import { Table } from './table.js';
@@ -9,7 +10,7 @@ export function SubscriptionTable({
   empty,
 }: {
   rows: readonly SubscriptionRow[];
-  empty: VNode;
+  empty?: VNode;
 }): VNode {
   return (
     <Table
@@ -24,11 +25,38 @@ export function SubscriptionTable({
         ),
         Status: (row) => <State of={row.status} />,
         Entitled: (row) => (row.is_entitled ? 'True' : <None>False</None>),
-        Plans: (row) => <Plans of={row.plans} held={row.held_plans} />,
-        Period: (row) => <Period {...row} />,
-        'Scheduled change': (row) => <ScheduledChange {...row} />,
+        Plans: (row) => <SubscribedPlans {...row} />,
+        Resource: (row) => (row.resource ? <code>{row.resource}</code> : <None />),
+        Period: (row) => (
+          <>
+            <Period {...row} />
+            {row.scheduled_change_action && (
+              <small>
+                <ScheduledChange {...row} />
+              </small>
+            )}
+          </>
+        ),
       }}
     />
+  );
+}
+
+/** Each plan with the quantity that is subscribed to, which an ended subscription has too. */
+export function SubscribedPlans({ plans, held_plans, quantities, items }: SubscriptionRow): VNode {
+  const counted = (plan: string): string => {
+    const own = items.filter((item) => item.plan === plan);
+    const quantity = Object.hasOwn(quantities, plan)
+      ? quantities[plan]!
+      : own.reduce((sum, item) => sum + item.quantity, 0);
+    return quantity > 0 ? `${plan} × ${number(quantity)}` : plan;
+  };
+  const unmapped = items.some((item) => item.plan === null) && <State of="unmapped" />;
+  if (unmapped && plans.length + held_plans.length === 0) return unmapped;
+  return (
+    <>
+      <Plans of={plans.map(counted)} held={held_plans.map(counted)} /> {unmapped}
+    </>
   );
 }
 

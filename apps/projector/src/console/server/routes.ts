@@ -16,6 +16,7 @@ import { jobsPage } from '../pages/jobs.js';
 import { losersFile } from '../pages/losers.js';
 import { maintenancePage } from '../pages/maintenance.js';
 import { firstPage, overviewPage } from '../pages/overview.js';
+import { paymentsPage } from '../pages/payments.js';
 import { searchPage } from '../pages/search.js';
 import { setupPage } from '../pages/setup.js';
 import { subscriptionPage } from '../pages/subscription.js';
@@ -36,6 +37,7 @@ export const ROUTES: Route[] = [
   losersFile,
   maintenancePage,
   overviewPage,
+  paymentsPage,
   searchPage,
   setupPage,
   subscriptionPage,

@@ -1,5 +1,5 @@
 import type { SellerRecords } from '#domain/access/seller-records';
-import { type AccessSource, type Holder, plansOf } from '#domain/access/source';
+import { type AccessSource, type Holder, plansOf, sumOfQuantities } from '#domain/access/source';
 import type { Finding } from '#domain/finding';
 import type { Instant } from '#domain/instant';
 import type { Fold } from '#domain/log/outcome';
@@ -96,11 +96,12 @@ function explain(
     status: shown?.status ?? null,
     is_entitled,
     plans,
+    quantities: sumOfQuantities(sources),
     event_id: logged.event_id,
     causes,
     notes,
     reason: reasonOf({ is_entitled, causes, notes }),
-    caveat: lag ? wordNotes(notes, String).join(' ') : null,
+    caveat: lag ? wordNotes(notes) : null,
   };
 }
 

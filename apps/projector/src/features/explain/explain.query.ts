@@ -2,7 +2,7 @@ import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsIn, IsOptional } from 'class-validator';
 import { LessThanOrEqual } from 'typeorm';
 import { grantStake } from '#domain/access/grant';
-import { plansOf } from '#domain/access/source';
+import { holderOf, plansOf } from '#domain/access/source';
 import type { Instant } from '#domain/instant';
 import type { Connection } from '#infra/database/connection';
 import { Engine } from '../../engine/engine.js';
@@ -21,7 +21,9 @@ import {
   SUBJECT_KINDS,
   type SubjectKind,
 } from './explanation.js';
+import { gapsOf } from './gaps.js';
 import { identify } from './identify.js';
+import { readUndescribed, type Undescribed } from './undescribed.js';
 import { reasonOf } from './wording.js';
 
 export class ExplainInput {
@@ -55,13 +57,16 @@ export class ExplainHandler implements IQueryHandler<Explain> {
     const at = moment ?? null;
     const isOfHolder = kind === 'customer' || kind === 'account';
     const isTheirs = ([, entity]: [string, ExplainedEntity]): boolean =>
-      !isOfHolder || entity[`${kind}_id`] === id;
+      !isOfHolder || entity[`${kind}_id`] === id || (at === null && entity.status === null);
+    const undescribed = await readUndescribed(tx, kind, id, at);
+    const paidFor = undescribed.map(({ subscription_id }) => subscription_id);
+    const ids = isOfHolder ? [...new Set([...subscriptionIds, ...paidFor])] : subscriptionIds;
 
     const subscriptions = (
-      await explainEntities(this.engine, tx, SUBSCRIPTION_EXPLAINER, subscriptionIds, { kind, at })
+      await explainEntities(this.engine, tx, SUBSCRIPTION_EXPLAINER, ids, { kind, at })
     )
       .filter(isTheirs)
-      .map(([subscription_id, entity]) => ({ subscription_id, ...entity }));
+      .map(([subscription_id, entity]) => withPayment({ subscription_id, ...entity }, undescribed));
     const transactions = (
       await explainEntities(this.engine, tx, TRANSACTION_EXPLAINER, transactionIds, { kind, at })
     )
@@ -82,6 +87,7 @@ export class ExplainHandler implements IQueryHandler<Explain> {
       causes,
       notes,
       reason,
+      gaps: at ? [] : await gapsOf(tx, { kind, subscriptions, transactions }, undescribed),
       subscriptions,
       transactions,
       grants,
@@ -100,21 +106,37 @@ async function grantsOf(
     all.find({ where, order: { starts_at: 'ASC' } }),
   );
   const catalog = grants[0] && (await readCatalog(tx));
-  return grants.map((grant) => ({
-    ...grant,
-    plans: plansOf(grantStake(grant, catalog!).source),
-    is_entitled: grant.ends_at > moment,
-  }));
+  return grants.map((grant) => {
+    const { source } = grantStake(grant, catalog!);
+    const { quantities } = source;
+    return { ...grant, plans: plansOf(source), quantities, is_entitled: grant.ends_at > moment };
+  });
+}
+
+/** Where no event of a subscription has applied, its payment tells whose it is. */
+function withPayment(
+  subscription: ExplainedSubscription,
+  undescribed: readonly Undescribed[],
+): ExplainedSubscription {
+  const payment = undescribed.find((one) => one.subscription_id === subscription.subscription_id);
+  if (!payment || subscription.status || subscription.caveat) return subscription;
+  const { subscription_id, transaction_id } = payment;
+  const causes: Verdict['causes'] = [
+    { code: 'undescribed', params: { subscription_id, transaction_id } },
+  ];
+  const reason = reasonOf({ ...subscription, causes });
+  const account_reason = 'Only its payment tells whose it is.';
+  return { ...subscription, ...holderOf(payment), causes, reason, account_reason };
 }
 
 /** A subscription as one source among others. */
 function briefly(subscription: ExplainedSubscription): Verdict {
   const { subscription_id, status, event_id, caveat } = subscription;
-  if (caveat) return subscription;
+  if (caveat || subscription.causes[0]?.code === 'undescribed') return subscription;
   return {
     ...subscription,
     causes: [{ code: 'subscription', params: { subscription_id, status, event_id } }],
-    notes: [],
+    notes: subscription.notes.filter(({ code }) => code === 'unmapped'),
   };
 }
 

@@ -1,8 +1,18 @@
+import type { Account } from '#domain/access/source';
+import type { Quantities } from '#domain/catalog/catalog';
 import type { Finding } from '#domain/finding';
 import type { Instant } from '#domain/instant';
 import { EVENT_STATES, type EventState } from '#domain/log/outcome';
 import { type Status, STATUSES } from '#domain/subscription/subscription';
-import { Field, FINDINGS, Is, TEXT_OR_NULL, TEXTS, TIME_OR_NULL } from '../../operation/shapes.js';
+import {
+  COUNTS,
+  Field,
+  FINDINGS,
+  Is,
+  TEXT_OR_NULL,
+  TEXTS,
+  TIME_OR_NULL,
+} from '../../operation/shapes.js';
 import { GrantRecord } from '../grants/grant.entity.js';
 
 export const SUBJECT_KINDS = ['subscription', 'transaction', 'customer', 'account'] as const;
@@ -30,6 +40,8 @@ export interface CauseCodes {
   /** A transaction that bought nothing by itself. A null status is a draft's. */
   no_purchase: { status: string | null; subscription_id: string | null };
   grant: { plan: string; ends_at: Instant; is_running: boolean };
+  /** It was paid for, and no event of it has applied. */
+  undescribed: { subscription_id: string; transaction_id: string };
   no_event: object;
   no_source: object;
 }
@@ -48,6 +60,19 @@ export interface NoteCodes {
   locked: object;
   refused: { error: string };
   not_replayed: { event_id: string | null };
+}
+
+/** Why the site gets less than the buyer would expect. An `id` is a subscription's or a transaction's. */
+export interface GapCodes {
+  undescribed: CauseCodes['undescribed'];
+  /** Its latest event failed. */
+  failed: { id: string; event_id: string; problem: string | null };
+  /** The site does not read what the log says. */
+  stale: { id: string; event_id: string | null };
+  unmapped: { price_id: string };
+  no_account: { id: string };
+  /** Nothing else gives this account and resource anything. */
+  ended: Account & { id: string; status: string };
 }
 
 export class Reasoned {
@@ -78,6 +103,8 @@ export class ExplainedEntity extends Reasoned {
   @Field(TEXT_OR_NULL) customer_id!: string | null;
   @Field(TEXT_OR_NULL) account_id!: string | null;
   @Field(TEXT_OR_NULL) resource!: string | null;
+  /** Of each of its `plans`. */
+  @Field(COUNTS) quantities!: Quantities;
   /** Null while it has no row. */
   @Field(TEXT_OR_NULL) status!: string | null;
   /** The last event that applies to it. */
@@ -101,6 +128,7 @@ export class ExplainedTransaction extends ExplainedEntity {
 export class ExplainedGrant extends GrantRecord {
   /** Its plan, and those that it includes. */
   @Field(TEXTS) plans!: string[];
+  @Field(COUNTS) quantities!: Quantities;
   @Field(Is.flag) is_entitled!: boolean;
 }
 
@@ -109,6 +137,8 @@ export class Explanation extends Reasoned {
   @Field(Is.oneOf(SUBJECT_KINDS)) kind!: SubjectKind;
   /** Null for now. */
   @Field(TIME_OR_NULL) at!: Instant | null;
+  /** Empty for a past moment. */
+  @Field(FINDINGS) gaps!: Finding<GapCodes>[];
   @Field(Is.listOf(Is.a(ExplainedSubscription))) subscriptions!: ExplainedSubscription[];
   /** The one that was asked about, or else those with a purchase. */
   @Field(Is.listOf(Is.a(ExplainedTransaction))) transactions!: ExplainedTransaction[];

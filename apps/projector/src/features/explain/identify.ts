@@ -20,13 +20,18 @@ const sourcesBy = (column: string): string => `
 
 /** A row if the id is known as this kind, and one for each subscription and purchase that it has. */
 const SOURCES_OF: Record<SubjectKind, string> = {
-  subscription: inLog('subscription'),
+  subscription: `${inLog('subscription')}
+    UNION (SELECT 'subscription', subscription_id FROM paddle.transactions WHERE subscription_id = $1 LIMIT 1)`,
   transaction: inLog('transaction'),
-  customer: `${sourcesBy('customer_id')} UNION SELECT NULL, NULL FROM paddle.customers WHERE customer_id = $1`,
+  customer: `${sourcesBy('customer_id')}
+    UNION SELECT CASE WHEN subscription_id IS NOT NULL THEN 'subscription' END, subscription_id COLLATE "default"
+          FROM paddle.outcomes WHERE customer_id = $1 AND state = 'failed'
+    UNION SELECT NULL, NULL FROM paddle.customers WHERE customer_id = $1`,
   account: `${sourcesBy('account_id')}
     UNION SELECT CASE WHEN starts_with(subscription_id, 'txn_') THEN 'transaction' ELSE 'subscription' END,
                  subscription_id COLLATE "default"
           FROM paddle.account_plans WHERE account_id = $1
+    UNION SELECT NULL, NULL FROM paddle.links WHERE account_id = $1
     UNION SELECT NULL, NULL FROM paddle.grants WHERE account_id = $1
     UNION SELECT NULL, NULL FROM paddle.tokens WHERE account_id = $1`,
 };

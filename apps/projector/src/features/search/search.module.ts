@@ -1,6 +1,9 @@
 import { Module } from '@nestjs/common';
-import { FindIdHandler } from './find-id.query.js';
+import { SearchController } from './search.controller.js';
+import { SearchHandler } from './search.query.js';
 
-/** Finds what an id names. */
-@Module({ providers: [FindIdHandler] })
+export * from './search.query.js';
+
+/** Finds what an id, an email, an invoice number or a name belongs to. */
+@Module({ controllers: [SearchController], providers: [SearchHandler] })
 export class SearchModule {}

@@ -41,22 +41,9 @@ CREATE TRIGGER sight_update AFTER UPDATE ON paddle.${table} REFERENCING NEW TABL
   FOR EACH STATEMENT EXECUTE FUNCTION paddle.sight_${table}();
 ${sight(PRICES_IN[table](`paddle.${table}`))}`;
 
-/** What the console shows an admin who has to decide: whole previews, and the catalog in use. */
-export class Decisions1798761600020 extends SqlMigration {
+/** Where each price is described, and how often each plan was bought. */
+export class CatalogUse1798761600018 extends SqlMigration {
   protected readonly sql = /* sql */ `
-ALTER TABLE paddle.console_jobs ADD position bigint GENERATED ALWAYS AS IDENTITY UNIQUE;
-
--- Who gains and who loses by a job, losses first. A row holds one page of them.
-CREATE TABLE paddle.console_job_pages (
-  job_id text REFERENCES paddle.console_jobs ON DELETE CASCADE,
-  page   integer,
-  diffs  json NOT NULL,
-  PRIMARY KEY (job_id, page)
-);
-
-CREATE INDEX admin_actions_reprojections ON paddle.admin_actions (position)
-  WHERE action IN ('reproject', 'reproject_finished');
-
 -- Whose events describe a price, about once for each day that it was seen on. The names stay in
 -- the log, where erasure reaches them. With no key, no writer waits for another.
 CREATE TABLE paddle.price_sightings (

@@ -1,4 +1,5 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { search } from './console/search.js';
 import { Lab, type Options } from './lab/lab.js';
 import { latency } from './latency/latency.js';
 import { sharedFlush } from './latency/shared-flush.js';
@@ -10,7 +11,7 @@ import { MIXES } from './throughput/mixes.js';
 import { throughput } from './throughput/throughput.js';
 import { wide } from './wide/wide.js';
 
-const SUITES = { throughput, access, latency, flush: sharedFlush, scale, site, wide };
+const SUITES = { throughput, access, latency, flush: sharedFlush, scale, search, site, wide };
 type SuiteName = keyof typeof SUITES;
 
 function positive(text: string): number {

@@ -16,6 +16,7 @@ it('scenario 9: an update is enough, before its creation and its customer', asyn
   expect(await ledger.subscription()).toEqual({
     ...alone,
     first_occurred_at: t(2),
+    has_had_trial: true,
     items: [{ ...alone.items[0], since: t(2) }],
   });
 });

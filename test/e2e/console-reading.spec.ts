@@ -100,7 +100,12 @@ describe('reading in the console', () => {
     await see(tab, 'customer.updated');
     await see(tab, 'Importing payments and one-time purchases');
     expect(await tab.getByRole('banner').innerText()).toContain('Production');
-    expect(await tab.locator('tbody .badge').allTextContents()).toEqual(['Set', 'Not set', 'Set']);
+    expect(await tab.locator('tbody .badge').allTextContents()).toEqual([
+      'Set',
+      'Not set',
+      'Set',
+      'Not set',
+    ]);
     const { PADDLE_WEBHOOK_SECRET, SITE_TOKEN, ADMIN_TOKEN } = ledger.variables;
     for (const secret of [PADDLE_WEBHOOK_SECRET, SITE_TOKEN, ADMIN_TOKEN, 'hunter2']) {
       expect(await tab.content()).not.toContain(secret);

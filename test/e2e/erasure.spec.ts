@@ -48,6 +48,7 @@ describe('erase', () => {
       );
     const before = await picture();
     expect(await tablesWithJane(ledger)).toEqual([
+      'customer_terms',
       'customers',
       'events',
       'flags',

@@ -120,7 +120,9 @@ describe('the report, in the command, the API and the console', () => {
     await loseCancellation('sub_3');
     const tab = await ledger.reconcileInConsole();
     await see(tab, 'This stopped halfway');
-    expect(await tab.locator('main').innerText()).toMatch(/subscription\.read.*sub_3.*Lost/s);
+    expect(await tab.locator('main').innerText()).toMatch(
+      /subscription\.read.*sub_3.*Loses access/s,
+    );
   });
 
   it('scenario 50: says that it fetched an event two minutes old', async () => {

@@ -24,7 +24,7 @@ describe('VIEWER_TOKEN', () => {
         });
         await response.text();
         if (/healthz|readyz/.test(url)) continue;
-        const isOpen = method === 'get' && tags.includes('admin') && url !== '/api/v1/export';
+        const isOpen = method === 'get' && tags?.includes('admin') && url !== '/api/v1/export';
         expect([method, url, response.status === 403]).toEqual([method, url, !isOpen]);
         if (response.ok) opened.push(url);
       }

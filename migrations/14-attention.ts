@@ -6,6 +6,10 @@ const isUndecided = (ids: string): string => /* sql */ `
   AND NOT EXISTS (SELECT FROM paddle.links l WHERE l.subscription_id IN (${ids}))
   AND NOT EXISTS (SELECT FROM paddle.flags WHERE entity_id IN (${ids}) AND kind = 'invalid_token')`;
 
+/** Paddle never gives up on an invoice, so there is nothing to wait for. */
+const UNPAID_SINCE = /* sql */ `
+  (CASE collection_mode WHEN 'manual' THEN '-infinity' ELSE coalesce(past_due_since, last_occurred_at) END)`;
+
 /** One kind of item. Its `detail` words its `params`, and its `revision` is its causes, with spaces between. */
 const ITEMS = [
   /* sql */ `
@@ -94,7 +98,7 @@ FROM paddle.subscriptions, LATERAL (
   SELECT coalesce(past_due_since, last_occurred_at) AS since,
          collection_mode IS NOT DISTINCT FROM 'manual' AS is_invoiced
 ) debt
-WHERE status = 'past_due' AND is_entitled AND (is_invoiced OR since <= now() - interval '45 days')`,
+WHERE status = 'past_due' AND is_entitled AND ${UNPAID_SINCE} <= now() - interval '45 days'`,
 
   /* sql */ `
 SELECT 'overdue', subscription_id, least(current_period_end, scheduled_change_at),
@@ -152,6 +156,7 @@ CREATE INDEX subscriptions_unlinked ON paddle.subscriptions (subscription_id)
   WHERE account_id IS NULL AND status <> 'canceled' AND NOT is_ignored;
 CREATE INDEX subscriptions_by_resume_date ON paddle.subscriptions (scheduled_change_at)
   WHERE status = 'paused' AND scheduled_change_action = 'resume';
+CREATE INDEX subscriptions_unpaid ON paddle.subscriptions (${UNPAID_SINCE}) WHERE status = 'past_due';
 CREATE INDEX links_by_account ON paddle.links (account_id);
 
 -- The entitled subscriptions that the last comparison did not find at Paddle.

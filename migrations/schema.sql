@@ -876,7 +876,11 @@ UNION ALL
    FROM paddle.subscriptions,
     LATERAL ( SELECT COALESCE(subscriptions.past_due_since, subscriptions.last_occurred_at) AS since,
             (NOT (subscriptions.collection_mode IS DISTINCT FROM 'manual'::text)) AS is_invoiced) debt
-  WHERE ((subscriptions.status = 'past_due'::text) AND subscriptions.is_entitled AND (debt.is_invoiced OR (debt.since <= (now() - '45 days'::interval))))
+  WHERE ((subscriptions.status = 'past_due'::text) AND subscriptions.is_entitled AND (
+        CASE subscriptions.collection_mode
+            WHEN 'manual'::text THEN '-infinity'::timestamp with time zone
+            ELSE COALESCE(subscriptions.past_due_since, subscriptions.last_occurred_at)
+        END <= (now() - '45 days'::interval)))
 UNION ALL
  SELECT 'overdue'::text AS kind,
     subscriptions.subscription_id AS subject,
@@ -1925,6 +1929,12 @@ CREATE INDEX subscriptions_for_listing ON paddle.subscriptions USING btree (stat
 CREATE INDEX subscriptions_unlinked ON paddle.subscriptions USING btree (subscription_id) WHERE ((account_id IS NULL) AND (status <> 'canceled'::text) AND (NOT is_ignored));
 
 CREATE INDEX subscriptions_unmapped ON paddle.subscriptions USING btree (status) WHERE (items @> '[{"plan": null}]'::jsonb);
+
+CREATE INDEX subscriptions_unpaid ON paddle.subscriptions USING btree ((
+CASE collection_mode
+    WHEN 'manual'::text THEN '-infinity'::timestamp with time zone
+    ELSE COALESCE(past_due_since, last_occurred_at)
+END)) WHERE (status = 'past_due'::text);
 
 CREATE INDEX tokens_by_any_case ON paddle.tokens USING btree (lower((account_id COLLATE "C")));
 

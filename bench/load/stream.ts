@@ -22,7 +22,8 @@ const FAR_AHEAD = Date.UTC(2099, 0, 1);
 const DAY_MS = 86_400_000;
 /** A prime above any number of subscriptions, so that one lap visits each of them once. */
 export const STRIDE = 15_485_863;
-const STATUSES: Status[] = ['trialing', 'past_due', 'paused', ...Array<Status>(7).fill('active')];
+/** None is `past_due`: with dates so old, each would be one more item on the attention list. */
+const STATUSES: Status[] = ['trialing', 'paused', ...Array<Status>(8).fill('active')];
 
 /** Like Paddle's ids: 26 characters that sort by time and end in noise. */
 export function paddleId(prefix: string, sequence: number): string {

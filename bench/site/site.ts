@@ -30,7 +30,8 @@ const LOOKUPS: [name: string, text: string, values: (number: number) => string[]
     (number) => [`account-${number}`],
   ],
 ];
-const JOIN = 'SELECT * FROM page_of_accounts JOIN paddle.entitlements USING (account_id)';
+const JOIN =
+  "SELECT * FROM page_of_accounts JOIN paddle.entitlements USING (account_id) WHERE plan = 'listing'";
 const ACCOUNTS = 500;
 
 /** What a site's own queries cost, from its side of the connection. */

@@ -64,6 +64,13 @@ describe('a lifetime deal', () => {
     expect(await Promise.all([0, 1, 2, 3].map(hadAccess))).toEqual([false, true, false, true]);
   });
 
+  it('is the only reason given for the access, though more was bought with it', async () => {
+    const { ledger, token } = await withBuyer();
+    await ledger.deliver(payment(1, [oneTime('pri_fee'), ...LIFE], { token }));
+    const { reason } = await ledger.run(new Explain({ id: 'ada' }));
+    expect(reason).toBe('Has access: txn_1 bought pri_life.');
+  });
+
   it('is never granted if its refund came first', async () => {
     const { ledger, token } = await withBuyer();
     await ledger.deliver(refund(2), payment(1, LIFE, { token }));

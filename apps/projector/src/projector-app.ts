@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -34,6 +35,8 @@ export function startProjector(
   databaseUrl: string,
   options?: StartOptions,
 ): Promise<RunningApp> {
+  // By default V8 lets the heap grow fourfold between collections, and refolds fill it.
+  setFlagsFromString('--heap-growing-percent=80');
   return startApp(
     { module: ProjectorModule, address: ['ADMIN_HOST', 'ADMIN_PORT'], configure },
     {

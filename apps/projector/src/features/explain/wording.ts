@@ -68,8 +68,13 @@ export function wordCauses(
     no_event: () => 'no event of it has applied',
     no_source: () => 'it has no subscription, no purchase and no grant',
   };
-  const told = causes.slice(0, MAX_CAUSES).map((cause) => word(wording, cause));
-  const rest = causes.length - told.length;
+  // Beside a purchase that gives access, one that gives none is no reason for it.
+  const isIdle = ({ code, params }: Finding<CauseCodes>): boolean =>
+    code === 'purchase' && params.state !== 'granted';
+  const hasPurchase = causes.some((cause) => cause.code === 'purchase' && !isIdle(cause));
+  const reasons = hasPurchase ? causes.filter((cause) => !isIdle(cause)) : causes;
+  const told = reasons.slice(0, MAX_CAUSES).map((cause) => word(wording, cause));
+  const rest = reasons.length - told.length;
   return told.join('; ') + (rest > 0 ? `; and ${number(rest)} more` : '');
 }
 

@@ -1,5 +1,9 @@
 import { SqlMigration } from './sql-migration.js';
 
+/** What the site reads of a subscription's item. */
+export const ITEM_COLUMNS = `price_id text, product_id text, quantity integer, plan text,
+  product_name text, price_name text, list_amount bigint, list_currency_code text`;
+
 /** Payments, purchases and customers, and a catalog with tiers. */
 export class Purchases1798761600011 extends SqlMigration {
   protected readonly sql = /* sql */ `
@@ -63,9 +67,7 @@ ALTER TABLE paddle.subscriptions
 CREATE OR REPLACE VIEW paddle.subscription_items AS
 SELECT s.subscription_id, i.*
 FROM paddle.subscriptions s,
-     jsonb_to_recordset(s.items) AS i(
-       price_id text, product_id text, quantity integer, plan text,
-       product_name text, price_name text, list_amount bigint, list_currency_code text);
+     jsonb_to_recordset(s.items) AS i(${ITEM_COLUMNS});
 
 -- An ignored item has no "plan" at all.
 CREATE OR REPLACE VIEW paddle.unmapped_items AS

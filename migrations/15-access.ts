@@ -1,3 +1,4 @@
+import { ITEM_COLUMNS } from './11-purchases.js';
 import { SqlMigration } from './sql-migration.js';
 
 /** What makes two holdings one entitlement. */
@@ -68,17 +69,70 @@ const sharesOf = (table: string, isLeader: string): string => /* sql */ `
          END AS quantity
   FROM paddle.${table} own`;
 
-const accessWhere = (isOfResource: string): string => /* sql */ `
-    SELECT json_build_object(
-      'account_id', access_of.account_id,
-      'is_entitled', count(*) > 0,
-      'entitlements', coalesce(json_agg(e) FILTER (WHERE e.plan <> ''), '[]'))
-    FROM (
-      SELECT h.resource, h.plan, least(sum(h.quantity), 2147483647)::integer AS quantity FROM paddle.holdings h
-      WHERE h.account_id = access_of.account_id AND ${isOfResource}
-        AND (access_of.plan IS NULL OR h.plan = access_of.plan)
-      GROUP BY h.plan, h.resource ORDER BY h.plan, h.resource
-    ) e`;
+const HELD_BY_ACCOUNT = 'SELECT * FROM paddle.holdings WHERE account_id = asked.id';
+const HELD_AS_ASKED = /* sql */ `
+  SELECT * FROM (
+    ${HELD_BY_ACCOUNT} AND asked.resource IS NULL
+    UNION ALL
+    ${HELD_BY_ACCOUNT} AND resource = asked.resource
+  ) h WHERE asked.plan IS NULL OR h.plan = asked.plan`;
+
+/** One account's entitlements. For one account, grouping is cheaper than the view. */
+const entitlementsIn = (holdings: string): string => /* sql */ `
+  SELECT asked.id AS account_id, count(*) > 0 AS is_entitled,
+         coalesce(to_json(array_agg(e) FILTER (WHERE e.plan <> '')), '[]') AS entitlements
+  FROM (
+    SELECT resource, plan, least(sum(quantity), 2147483647)::integer AS quantity FROM (${holdings}) h
+    GROUP BY plan, resource ORDER BY plan, resource
+  ) e`;
+
+/** Of two values for one key the later stays, and jsonb sorts true above false, and numbers by value. */
+const featuresOf = (plans: string): string => /* sql */ `
+  SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
+  FROM paddle.plans p, jsonb_each(p.features) f WHERE p.plan = ANY (${plans})`;
+
+const CUSTOMER_ACCESS = /* sql */ `
+  SELECT customer_id, plans <> '{}' OR ${HAS_PAID} AS is_entitled, plans
+  FROM (SELECT customer_id, ${PLANS_PAID_FOR} AS plans FROM (SELECT asked.id AS customer_id) own OFFSET 0) own`;
+
+const ACCOUNT = /* sql */ `
+  SELECT access.*,
+    (${featuresOf(`ARRAY(SELECT plan FROM (${HELD_BY_ACCOUNT}) h)`)}) AS features,
+    own.*,
+    ARRAY(
+      SELECT to_jsonb(p) - '{quantities, line_ids}'::text[] FROM paddle.purchases p
+      WHERE account_id = asked.id ORDER BY purchased_at DESC, transaction_id DESC, price_id DESC
+    ) AS purchases
+  FROM (${entitlementsIn(HELD_BY_ACCOUNT)}) access, (
+    SELECT coalesce(bool_or(has_had_trial), false) AS has_had_trial,
+           coalesce(json_agg(to_json(documented)
+             ORDER BY coalesce(s.started_at, first_occurred_at) DESC, s.subscription_id DESC), '[]') AS subscriptions
+    FROM paddle.subscriptions s, LATERAL (
+      SELECT subscription_id, customer_id, account_id, resource, status, is_entitled, plans, held_plans,
+             quantities, started_at, trial_ends_at, current_period_start, current_period_end, next_billed_at,
+             paused_at, canceled_at, past_due_since, scheduled_change_action, scheduled_change_at,
+             collection_mode, currency_code, billing_interval, billing_frequency, custom_data,
+             last_event_id, last_occurred_at,
+             ARRAY(SELECT i FROM jsonb_to_recordset(items) AS i(${ITEM_COLUMNS})) AS items
+    ) documented
+    WHERE s.account_id = asked.id
+  ) own`;
+
+/**
+ * A function that takes many questions, as an array for each parameter, and gives their answers in
+ * order. Starting a query costs several times as much as one answer, and planning it far more.
+ */
+function answering(name: string, parameters: readonly string[], answer: string): string {
+  const arrays = parameters.map((parameter) => `${parameter}_list`);
+  return /* sql */ `
+CREATE FUNCTION paddle.${name}(${arrays.map((array) => `${array} text[]`).join(', ')}) RETURNS SETOF json
+LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET plan_cache_mode = force_generic_plan SET jit = off SET TimeZone = 'UTC' AS $$
+BEGIN
+  RETURN QUERY SELECT (SELECT to_json(answer) FROM (${answer}) answer)
+  FROM unnest(${arrays.join(', ')}) AS asked (${parameters.join(', ')});
+END $$;`;
+}
 
 /** What the site reads, from subscriptions, purchases and grants, in time linear in a buyer's rows. */
 export class Access1798761600015 extends SqlMigration {
@@ -167,7 +221,6 @@ BEGIN
   RETURN FOUND;
 END $$;
 
--- jsonb sorts true above false, and numbers by value.
 CREATE FUNCTION paddle.features(account_id text, resource text DEFAULT NULL) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -179,51 +232,18 @@ BEGIN
     held := ARRAY(SELECT h.plan FROM paddle.holdings h
                   WHERE h.account_id = features.account_id AND h.resource = features.resource);
   END IF;
-  -- Of two values for one key, the later stays.
-  RETURN (SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
-          FROM paddle.plans p, jsonb_each(p.features) f WHERE p.plan = ANY (held));
+  RETURN (${featuresOf('held')});
 END $$;
 
--- The answer of GET accounts/{id}/entitlements. For one account, grouping is cheaper than the view.
-CREATE FUNCTION paddle.access_of(account_id text, plan text, resource text) RETURNS json
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-BEGIN
-  IF resource IS NULL THEN
-    RETURN (${accessWhere('true')});
-  END IF;
-  RETURN (${accessWhere('h.resource = access_of.resource')});
-END $$;
-
--- The answer of GET customers/{id}/access. One customer needs no leader.
-CREATE FUNCTION paddle.access_of_customer(id text) RETURNS json LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-BEGIN
-  RETURN (SELECT json_build_object('customer_id', id, 'is_entitled', plans <> '{}' OR ${HAS_PAID}, 'plans', plans)
-          FROM (SELECT own.*, ${PLANS_PAID_FOR} AS plans FROM (SELECT id AS customer_id) own OFFSET 0) own);
-END $$;
+-- The answers of GET accounts/{id}/entitlements, customers/{id}/access and accounts/{id}.
+${answering('answer_entitlements', ['id', 'plan', 'resource'], entitlementsIn(HELD_AS_ASKED))}
+${answering('answer_customers', ['id'], CUSTOMER_ACCESS)}
+${answering('answer_accounts', ['id'], ACCOUNT)}
 
 CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb
-LANGUAGE plpgsql STABLE PARALLEL SAFE SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC' AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN paddle.access_of(account_id, NULL, NULL)::jsonb || jsonb_build_object(
-    'features', paddle.features(account_id),
-    'has_had_trial', EXISTS (
-      SELECT FROM paddle.subscriptions s WHERE s.account_id = account.account_id AND s.has_had_trial),
-    'subscriptions', ARRAY(
-      SELECT to_jsonb(documented) FROM (
-        SELECT subscription_id, customer_id, s.account_id, resource, status, is_entitled, plans, held_plans,
-               quantities, started_at, trial_ends_at, current_period_start, current_period_end, next_billed_at,
-               paused_at, canceled_at, past_due_since, scheduled_change_action, scheduled_change_at,
-               collection_mode, currency_code, billing_interval, billing_frequency, custom_data,
-               last_event_id, last_occurred_at,
-               ARRAY(SELECT to_jsonb(i) - 'subscription_id' FROM paddle.subscription_items i
-                     WHERE i.subscription_id = s.subscription_id) AS items
-        FROM paddle.subscriptions s WHERE s.account_id = account.account_id
-        ORDER BY coalesce(started_at, first_occurred_at) DESC, subscription_id DESC
-      ) documented),
-    'purchases', ARRAY(
-      SELECT to_jsonb(p) - '{quantities, line_ids}'::text[] FROM paddle.purchases p
-      WHERE p.account_id = account.account_id ORDER BY purchased_at DESC, transaction_id DESC, price_id DESC));
+  RETURN (SELECT answer FROM paddle.answer_accounts(ARRAY[account_id]) answer);
 END $$;
 
 -- Last, since this makes the site's reads wait until the commit.

@@ -6,7 +6,8 @@ import { percentile } from '../lab/timing.js';
 import { eventsOf, expectLatest, type Stream } from '../load/stream.js';
 import { trickle } from '../load/trickle.js';
 import { atMost, printVerdicts } from '../report/tables.js';
-import { printWaits } from '../report/waits.js';
+import { type Latencies, printWaits } from '../report/waits.js';
+import { atHalfRate } from './half-rate.js';
 
 interface Case {
   title: string;
@@ -38,20 +39,29 @@ export async function latency(lab: Lab): Promise<void> {
     },
   } satisfies Record<string, Case>;
 
-  const results: [string, number[]][] = [];
-  for (const name of lab.select(['steady', 'history'] as const)) {
-    results.push([cases[name].title, await lab.scoped(() => measure(lab, cases[name]))]);
+  const parts = {
+    steady: () => measure(lab, cases.steady),
+    history: () => measure(lab, cases.history),
+    'half-rate': () => atHalfRate(lab),
+  };
+
+  const results: Latencies[] = [];
+  for (const name of lab.select(['steady', 'history', 'half-rate'] as const)) {
+    results.push(await lab.scoped(parts[name]));
   }
-  printWaits('From 200 to visible', results);
+  printWaits(
+    'From 200 to visible',
+    results.map(({ title, waits }) => [title, waits]),
+  );
   printVerdicts(
-    results.map(([title, waits]) =>
-      atMost(`${title}, p99`, VISIBLE_WITHIN_MS, percentile(waits, 99), ' ms'),
+    results.map(({ title, waits, targetMs }) =>
+      atMost(`${title}, p99`, targetMs, percentile(waits, 99), ' ms'),
     ),
   );
 }
 
-async function measure(lab: Lab, sizes: Case): Promise<number[]> {
-  const { subscriptions, history, perSecond, eventsPerRound } = sizes;
+async function measure(lab: Lab, sizes: Case): Promise<Latencies> {
+  const { title, subscriptions, history, perSecond, eventsPerRound } = sizes;
   const stream = (series: number): Stream => ({ series, subscriptions });
   const database = await createLedger(lab);
   await seed(database, eventsOf(stream(0), subscriptions * history));
@@ -65,5 +75,5 @@ async function measure(lab: Lab, sizes: Case): Promise<number[]> {
   await expectLatest(database, 'paddle.subscriptions', stream(2), count);
   const logged = subscriptions * history + warmUp + count;
   await expectRows(database, "paddle.event_states WHERE state = 'applied'", logged);
-  return visible;
+  return { title, waits: visible, targetMs: VISIBLE_WITHIN_MS };
 }

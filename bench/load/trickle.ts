@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setImmediate, setTimeout as delay } from 'node:timers/promises';
 import type { Sql } from '#infra/database/connection';
 import type { Envelope } from '#simulator/payloads';
 import { prepareRequest, Sender } from './sender.js';
@@ -8,11 +8,13 @@ import { prepareRequest, Sender } from './sender.js';
 export interface Waits {
   /** From sending to the 200. */
   acknowledged: number[];
-  /** From the 200 until a SELECT on another connection has shown it. */
+  /** From the 200 until a SELECT on another connection has shown it, for each that is watched. */
   visible: number[];
 }
 
 const POLL_MS = 2;
+/** At higher rates a sample is watched, or the watching would be most of the load. */
+const MAX_WATCHED_PER_SECOND = 250;
 const PATIENCE_MS = 60_000;
 const VISIBLE = `
   SELECT event_id FROM unnest($1::text[], $2::text[]) AS sent (subscription_id, event_id)
@@ -29,6 +31,7 @@ export async function trickle(
   const waits: Waits = { acknowledged: [], visible: [] };
   const unseen = new Map<string, { subscriptionId: string; since: number }>();
   const idle: Sender[] = [];
+  const watchEvery = Math.ceil(perSecond / MAX_WATCHED_PER_SECOND);
   let isSending = true;
 
   async function send(event: Envelope): Promise<void> {
@@ -37,8 +40,8 @@ export async function trickle(
     const sender = idle.pop() ?? (await Sender.open(url));
     await sender.send(request);
     const since = performance.now();
-    waits.acknowledged.push(since - start);
-    unseen.set(event.event_id, { subscriptionId: event.data.id, since });
+    const isWatched = waits.acknowledged.push(since - start) % watchEvery === 0;
+    if (isWatched) unseen.set(event.event_id, { subscriptionId: event.data.id, since });
     idle.push(sender);
   }
 
@@ -49,7 +52,8 @@ export async function trickle(
       const sending = send(event);
       sending.catch(() => undefined); // It is awaited below.
       sent.push(sending);
-      await delay(Math.max(0, start + (sent.length * 1000) / perSecond - performance.now()));
+      const earlyMs = start + (sent.length * 1000) / perSecond - performance.now();
+      await (earlyMs > 0 ? delay(earlyMs) : setImmediate());
     }
     await Promise.all(sent);
   }

@@ -1,6 +1,17 @@
 import type { Database } from '#infra/database/database';
 import { slowly, tidy } from '../lab/seed.js';
 
+const ITEM = {
+  price_id: 'pri_listing',
+  product_id: 'pro_listing',
+  quantity: 1,
+  plan: 'listing',
+  product_name: 'Listing',
+  price_name: 'Monthly',
+  list_amount: 1900,
+  list_currency_code: 'USD',
+};
+
 /** Every fifth subscription is canceled. */
 export function isEntitled(number: number): boolean {
   return number % 5 !== 0;
@@ -19,10 +30,12 @@ export async function seedAccounts(database: Database, count: number, page: numb
                                      ('basic', '{}', '{"photos": 3, "map": true}', false, '{}');
 
      INSERT INTO paddle.subscriptions (subscription_id, customer_id, status, is_entitled, plans,
-       quantities, current_period_end, account_id, resource, last_event_id, last_occurred_at)
+       quantities, current_period_end, account_id, resource, last_event_id, last_occurred_at,
+       started_at, current_period_start, next_billed_at, items)
      SELECT 'sub_' || n, 'ctm_' || n, CASE WHEN n % 5 <> 0 THEN 'active' ELSE 'canceled' END,
             n % 5 <> 0, '{listing}', '{"listing": 1, "basic": 1}', now() + interval '1 month',
-            'account-' || n, 'shop-' || n, 'evt_' || n, now()
+            'account-' || n, 'shop-' || n, 'evt_' || n, now(),
+            now(), now(), now() + interval '1 month', '${JSON.stringify([ITEM])}'
      FROM generate_series(1, ${count}) AS n;
 
      INSERT INTO paddle.account_plans (subscription_id, plan, account_id, resource, quantity)

@@ -2,15 +2,15 @@ import { NotFoundException } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { SwaggerModule } from '@nestjs/swagger';
 import type { onRequestHookHandler } from 'fastify';
-import { mayUseSiteRoutes, refusalOf, unauthorized } from '#infra/app/bearer.guard';
+import { unauthorized } from '#infra/app/bearer.guard';
 import { Guest } from '#infra/app/guest';
 import { Tokens } from '#infra/app/tokens';
 import { Log } from '#infra/log';
 import { Answers } from '../features/site/answers.js';
+import { addShortcuts } from '../features/site/shortcut.js';
 import { addJsonParser } from './json-body.js';
 import { openApiOf } from './openapi.js';
 import { ProblemFilter } from './problem.filter.js';
-import { shortcutTo } from './shortcut.js';
 
 const MAX_BODY_BYTES = 16 * 2 ** 20;
 const OPENAPI_PATH = '/api/v1/openapi.json';
@@ -24,10 +24,8 @@ export function configureApi(app: NestFastifyApplication): void {
     done(is404 ? new NotFoundException(`Cannot ${method} ${url}`) : undefined),
   );
   const isPortPublic = Boolean(app.get(Guest).app);
-  const lookups = new Map(Object.entries(app.get(Answers).lookups));
+  addShortcuts(fastify, app.get(Answers), app.get(Tokens));
   fastify.addHook('onRoute', (route) => {
-    const lookup = lookups.get(route.url.replace('/api/v1/', ''));
-    if (lookup) route.onRequest = [admitSite(app.get(Tokens)), shortcutTo(lookup)];
     if (isPortPublic && route.url === OPENAPI_PATH)
       route.onRequest = refuseStrangers(app.get(Tokens));
     if (!route.url.startsWith('/api/') || ['GET', 'HEAD'].includes(String(route.method))) return;
@@ -40,14 +38,6 @@ export function configureApi(app: NestFastifyApplication): void {
     raw: ['json'],
     jsonDocumentUrl: OPENAPI_PATH,
   });
-}
-
-/** A shortcut answers before any guard runs. */
-function admitSite(tokens: Tokens): onRequestHookHandler {
-  return (request, reply, done) => {
-    const holder = tokens.bearerOf(request);
-    done(mayUseSiteRoutes(holder) ? undefined : refusalOf(holder, reply, 'SITE_TOKEN'));
-  };
 }
 
 /** Guards run once the body is parsed, and a stranger's 16 MiB are not worth that. */

@@ -30,13 +30,14 @@ export async function readTransactionContexts(
     'SELECT adjustment_id AS entity_id FROM paddle.adjustments WHERE transaction_id = ANY ($1)',
     [histories.map(({ entity_id }) => entity_id)],
   );
-  const adjustments = (await readHistories(engine, tx, ids)).flatMap(
-    (history) =>
-      (foldHistory(engine, historyUntil(history, until), records).folded
-        ?.state as Adjustment | null) ?? [],
-  );
+  const adjustments = new Map(histories.map(({ entity_id }) => [entity_id, [] as Adjustment[]]));
+  for (const history of await readHistories(engine, tx, ids)) {
+    const { folded } = foldHistory(engine, historyUntil(history, until), records);
+    const adjustment = folded?.state as Adjustment | null | undefined;
+    if (adjustment?.transaction_id) adjustments.get(adjustment.transaction_id)?.push(adjustment);
+  }
   return histories.map(({ entity_id }) => ({
     subscriptions,
-    adjustments: adjustments.filter(({ transaction_id }) => transaction_id === entity_id),
+    adjustments: adjustments.get(entity_id)!,
   }));
 }

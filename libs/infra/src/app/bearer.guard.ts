@@ -48,7 +48,7 @@ export function mayUseSiteRoutes(holder: Holder | undefined): boolean {
 }
 
 /** 403 for a token that opens something else, and 401 for a stranger. */
-export function refusalOf(holder: Holder | undefined, reply: FastifyReply, needed: string): Error {
+function refusalOf(holder: Holder | undefined, reply: FastifyReply, needed: string): Error {
   if (!holder) return unauthorized(reply, needed);
   const reach =
     holder === 'viewer'

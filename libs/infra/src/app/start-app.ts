@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import pRetry from 'p-retry';
@@ -49,6 +50,9 @@ export async function startApp(
   infra: Infra,
   { isAnnounced, isGuest, guest }: StartOptions = {},
 ): Promise<RunningApp> {
+  // Once V8 takes some short-lived object for a long-lived one, each keeps its whole request
+  // alive until a full collection. That costs the access check a third of its time in Node.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const { settings, database, log } = infra;
   const level = isAnnounced ? 'debug' : 'info';
   const adapter = new FastifyAdapter({
@@ -57,6 +61,8 @@ export async function startApp(
     http: { headersTimeout: REQUEST_TIMEOUT_MS, connectionsCheckingInterval: 1000 },
     routerOptions: { maxParamLength: 3072 },
     trustProxy: settings.TRUSTED_PROXIES,
+    // Neither app has Express-style middleware, and its support costs every request a hook.
+    skipMiddie: true,
   });
   const app = await NestFactory.create<NestFastifyApplication>(
     InfraModule.around(definition.module, infra),

@@ -9,30 +9,46 @@ export type Holder = 'admin' | 'viewer' | 'site';
 /** The one place where a token is checked, so that every wrong one is counted. */
 @Injectable()
 export class Tokens {
+  /** Only those that are set. */
+  private readonly tokens: { holder: Holder; token: Buffer }[];
+
   constructor(
-    private readonly settings: Settings,
+    { ADMIN_TOKEN: admin, SITE_TOKEN: site, VIEWER_TOKEN: viewer }: Settings,
     private readonly wrongTokens: WrongTokens,
-  ) {}
+  ) {
+    this.tokens = Object.entries({ admin, site, viewer }).flatMap(([holder, token]) =>
+      token ? { holder: holder as Holder, token: Buffer.from(token) } : [],
+    );
+  }
 
   /** Whose token this is, if anyone's. */
   holderOf(offered: string | undefined, address: string): Holder | undefined {
-    if (!offered) return undefined;
-    if (isToken(offered, this.settings.ADMIN_TOKEN)) return 'admin';
-    if (isToken(offered, this.settings.SITE_TOKEN)) return 'site';
-    if (isToken(offered, this.settings.VIEWER_TOKEN)) return 'viewer';
-    this.wrongTokens.add(address);
-    return undefined;
+    const holder = this.find(offered);
+    if (offered && !holder) this.wrongTokens.add(address);
+    return holder;
   }
 
-  bearerOf({ headers: { authorization = '' }, ip }: FastifyRequest): Holder | undefined {
-    return this.holderOf(/^Bearer +(.+)$/i.exec(authorization)?.[1], ip);
+  bearerOf(request: FastifyRequest): Holder | undefined {
+    return this.holderOf(bearerTokenOf(request), request.ip);
+  }
+
+  /** Counts no wrong token, so it is only for a request that a guard will see if it has one. */
+  peek(request: FastifyRequest): Holder | undefined {
+    return this.find(bearerTokenOf(request));
+  }
+
+  private find(offered = ''): Holder | undefined {
+    const theirs = Buffer.from(offered);
+    return this.tokens.find(({ token }) => isSame(theirs, token))?.holder;
   }
 }
 
-/** Compares in constant time. A token that is not set matches nothing. */
-function isToken(offered: string, token: string | undefined): boolean {
-  if (!token) return false;
-  const [theirs, ours] = [Buffer.from(offered), Buffer.from(token)];
+function bearerTokenOf({ headers: { authorization = '' } }: FastifyRequest): string | undefined {
+  return /^Bearer +(.+)$/i.exec(authorization)?.[1];
+}
+
+/** Compares in constant time. */
+function isSame(theirs: Buffer, ours: Buffer): boolean {
   const isAsLong = theirs.length === ours.length;
   return timingSafeEqual(isAsLong ? theirs : ours, ours) && isAsLong;
 }

@@ -21,6 +21,7 @@ const TIMEOUT_MS = 10_000;
  */
 export class Lookup {
   private readonly waiting: Question[] = [];
+  private readonly patterns: ReadonlyMap<string, RegExp>;
   private readonly text: string;
   private inFlight = 0;
 
@@ -28,12 +29,17 @@ export class Lookup {
   constructor(
     private readonly database: Database,
     name: string,
-    readonly parameters: ReadonlyMap<string, RegExp>,
+    parameters: Record<string, RegExp>,
   ) {
-    const names = [...parameters.keys()];
-    const arrays = names.map((_, index) => `$${index + 1}::text[]`);
-    this.text = `SELECT paddle.${name}(${names.join()})::text AS json
-                 FROM unnest(${arrays.join()}) AS asked (${names.join()})`;
+    this.patterns = new Map(Object.entries(parameters));
+    const arrays = Object.keys(parameters).map((_, index) => `$${index + 1}`);
+    this.text = `SELECT json::text FROM paddle.${name}(${arrays.join()}) AS json`;
+  }
+
+  accepts(key: Record<string, unknown>): boolean {
+    return Object.entries(key).every(
+      ([name, value]) => typeof value === 'string' && this.patterns.get(name)?.test(value),
+    );
   }
 
   ask(key: Key): Promise<string> {
@@ -51,7 +57,7 @@ export class Lookup {
 
   private async answer(batch: readonly Question[]): Promise<void> {
     try {
-      const columns = [...this.parameters.keys()].map((name) => batch.map(({ key }) => key[name]));
+      const columns = [...this.patterns.keys()].map((name) => batch.map(({ key }) => key[name]));
       const rows = await this.database.withConnection(
         (connection) => connection.query<{ json: string }>(this.text, columns),
         { timeoutMs: TIMEOUT_MS },

@@ -7,6 +7,7 @@ import { listTransactions } from '../payments/list-transactions.query.js';
 import { TransactionRow } from '../payments/rows.js';
 import { AccountSummary } from './account.js';
 import { Answers } from './answers.js';
+import { Shortcut } from './shortcut.js';
 import {
   AccountInput,
   AccountPageInput,
@@ -26,18 +27,21 @@ export class SiteController {
   ) {}
 
   @Get('customers/:id/access')
+  @Shortcut('customer')
   @Describe("Whether a customer's access is paid", CustomerAccess)
   access(@Input() { id }: CustomerInput): Promise<CustomerAccess> {
     return this.answers.customer(id);
   }
 
   @Get('accounts/:id/entitlements')
+  @Shortcut('entitlements')
   @Describe('What an account may use now, optionally of one plan or resource', Entitlements)
   entitlements(@Input() input: EntitlementsInput): Promise<Entitlements> {
     return this.answers.entitlements(input);
   }
 
   @Get('accounts/:id')
+  @Shortcut('account')
   @Describe('All that a billing page shows of an account', AccountSummary)
   account(@Input() { id }: AccountInput): Promise<AccountSummary> {
     return this.answers.account(id);

@@ -69,7 +69,9 @@ const sharesOf = (table: string, isLeader: string): string => /* sql */ `
          END AS quantity
   FROM paddle.${table} own`;
 
+/** In the queries from here on, `asked` is one of the site's questions. */
 const HELD_BY_ACCOUNT = 'SELECT * FROM paddle.holdings WHERE account_id = asked.id';
+/** No index can serve "the resource is null, or it matches", so each case has its own branch. */
 const HELD_AS_ASKED = /* sql */ `
   SELECT * FROM (
     ${HELD_BY_ACCOUNT} AND asked.resource IS NULL

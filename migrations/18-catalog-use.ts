@@ -1,5 +1,6 @@
 import { SqlMigration } from './sql-migration.js';
 
+// Purchases are tallied as migration 7 tallies subscriptions. That one is released, and exports nothing.
 const purchases = (rows: string, count: 1 | -1): string => `
       SELECT 'purchased_plan' AS kind, plan AS label, ${count} AS count FROM ${rows} WHERE NOT is_refunded`;
 

@@ -108,13 +108,15 @@ it('scenario 55: asking for each of many resources of one account is linear', as
     "WHERE paddle.is_entitled(account_id, 'pro', resource)",
     "WHERE NOT paddle.is_entitled(account_id, 'pro', resource || ' unknown')",
     "WHERE NOT paddle.is_entitled(account_id, 'another plan')",
+    `, paddle.answer_entitlements(ARRAY[account_id], '{NULL}', ARRAY[resource]) AS answer
+     WHERE json_array_length(answer -> 'entitlements') = 1`,
   ]) {
     const { rows, read } = await measure(ledger, `SELECT FROM page ${question}`);
     expect([question, rows.length, read > 100 * 10 && read]).toEqual([question, 100, false]);
   }
 });
 
-it('gives in entitlements the sums of holdings, for every mix of sources', async () => {
+it('gives the sums of holdings, in the view and to the API, for every mix of sources', async () => {
   const { sql } = await openLedger();
   // Each group's number says, in base 3, how many subscriptions, running and ended grants it has.
   await sql(`
@@ -136,4 +138,27 @@ it('gives in entitlements the sums of holdings, for every mix of sources', async
     FROM paddle.holdings GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`);
   expect(sums).toHaveLength(96);
   expect(await sql('SELECT * FROM paddle.entitlements ORDER BY 1, 2, 3')).toEqual(sums);
+
+  // One batch has every kind of question, and each answer must come in its question's place.
+  const questions = await sql(`
+    SELECT * FROM (SELECT DISTINCT account_id FROM groups) accounts,
+      unnest('{NULL,a}'::text[]) AS plan, unnest('{NULL,shop}'::text[]) AS resource
+    ORDER BY md5(concat(account_id, plan, resource))`);
+  const answers = await sql(
+    'SELECT answer FROM paddle.answer_entitlements($1, $2, $3) AS answer',
+    ['account_id', 'plan', 'resource'].map((name) => questions.map((question) => question[name])),
+  );
+  expect(answers.map(({ answer }) => answer)).toEqual(
+    questions.map((question) => {
+      const entitlements = sums
+        .filter((sum) => Object.entries(question).every(([name, is]) => !is || sum[name] === is))
+        .map(({ resource, plan, quantity }) => ({ resource, plan, quantity }))
+        .sort((a, b) => a.plan.localeCompare(b.plan));
+      return {
+        account_id: question.account_id,
+        is_entitled: entitlements.length > 0,
+        entitlements,
+      };
+    }),
+  );
 });

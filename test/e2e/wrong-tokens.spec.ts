@@ -24,6 +24,7 @@ it('scenario 62: a wrong token is counted once and logged, at every door', async
     [`${webhook}/metrics`, bearing('hunter2')],
     [`${admin}/metrics`, bearing('hunter2')],
     [`${admin}/api/v1/status`, bearing('hunter2')],
+    [`${admin}/api/v1/accounts/acme/entitlements`, bearing('hunter2')],
     [`${admin}/api/v1/erasures`, { method: 'POST', ...bearing('hunter2') }],
     [`${admin}/sign-in`, { method: 'POST', body: new URLSearchParams({ token: 'hunter2' }) }],
     // No token is no guess.
@@ -31,11 +32,11 @@ it('scenario 62: a wrong token is counted once and logged, at every door', async
   ]) {
     expect((await fetch(url, options)).status).toBe(401);
   }
-  expect([await counted(webhook), await counted(admin)]).toEqual(['1', '4']);
+  expect([await counted(webhook), await counted(admin)]).toEqual(['1', '5']);
 
   service.child.kill('SIGTERM');
   const { stdout } = await service.ended;
   const lines = stdout.match(/.*Refused a wrong token.*/g).map((line) => JSON.parse(line));
-  expect(lines.reduce((sum, { count }) => sum + count, 0)).toBe(5);
+  expect(lines.reduce((sum, { count }) => sum + count, 0)).toBe(6);
   expect(stdout).not.toContain('hunter2');
 });

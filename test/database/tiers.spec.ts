@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { changesOf, grant, isEntitled, paidWith, tokenFor } from '../support/accounts.js';
-import { apply, ignore, unmap } from '../support/catalog.js';
+import { apply, ignore, map, unmap } from '../support/catalog.js';
 import { oneTime, payment, update } from '../support/events.js';
 import { openLedger } from '../support/open-ledger.js';
 
@@ -116,3 +116,18 @@ it.each(['plans', 'ignored', 'granted_plans'])(
     await expect(sql(`DELETE FROM paddle.${table}`)).rejects.toThrow(`paddle.${table}`);
   },
 );
+
+it('leaves the stored plans alone when only a mapping changes', async () => {
+  const ledger = await openLedger();
+  await ledger.run(withPlans({}));
+  const versions = () => ledger.sql('SELECT plan, xmin::text FROM paddle.plans ORDER BY plan');
+  const before = await versions();
+  await ledger.run(map('pri_yearly', 'team'));
+  expect(await versions()).toEqual(before);
+});
+
+it('keeps a plan whose last price a file takes away', async () => {
+  const ledger = await openLedger();
+  await ledger.run(apply({ plans: { pro: {} } }));
+  expect(await ledger.run(grant('ada', 'pro'))).toMatchObject({ is_in_catalog: true });
+});

@@ -1,4 +1,5 @@
-import { Any, type FindOptionsWhere, IsNull, Not } from 'typeorm';
+import { isDeepStrictEqual } from 'node:util';
+import { Any, type FindOptionsWhere } from 'typeorm';
 import type { Catalog } from '#domain/catalog/catalog';
 import type { CatalogEdits } from '#domain/catalog/catalog-edits';
 import { includedIn, tidied } from '#domain/catalog/plans';
@@ -38,22 +39,35 @@ export async function writeCatalog(
   const edited = { paddle_id: Any(edits.map(({ paddle_id }) => paddle_id)) };
   const mapped = edits.flatMap(({ paddle_id, to }) => (to === null ? [] : { paddle_id, plan: to }));
   const ignored = edits.filter((edit) => edit.is_ignored).map(({ paddle_id }) => ({ paddle_id }));
-  const plans = [...catalog.plans].map(([plan, terms]) => ({
-    plan,
-    ...terms,
-    included: includedIn(plan, catalog),
-  }));
-
   await tx.query("SET LOCAL paddle.is_guarded_edit = 'on'");
   await replace(tx, Mapping, edited, mapped);
   await replace(tx, Ignored, edited, ignored);
-  await replace(tx, Plan, { plan: Not(IsNull()) }, plans);
-  // A trigger gives each grant that is touched what its plan now includes.
+  await writePlans(tx, catalog);
+}
+
+/**
+ * Writes the rows of `paddle.plans` that differ, and updates the running grants of those plans.
+ * It compares rows, since `plan_edits` omits some: a plan that loses its last price needs a row to
+ * go on existing, and a plan's `included` changes with the plans that it includes.
+ */
+async function writePlans(tx: Connection, catalog: Catalog): Promise<void> {
+  const rows = await tx.with(Plan, (all) => all.find());
+  const stored = new Map(rows.map((row) => [row.plan, { ...row }]));
+  const written = [...catalog.plans]
+    .map(([plan, terms]) => ({ plan, ...terms, included: includedIn(plan, catalog) }))
+    .filter((row) => !isDeepStrictEqual(row, stored.get(row.plan)));
+  const removed = [...stored.keys()].filter((plan) => !catalog.plans.has(plan));
+  const changed = [...removed, ...written.map(({ plan }) => plan)];
+  if (changed.length === 0) return;
+
+  await replace(tx, Plan, { plan: Any(changed) }, written);
+  // The update changes no column. It fires the trigger that rewrites a grant's `granted_plans`.
   await tx.query(
-    `UPDATE paddle.grants g SET plan = plan WHERE ends_at > now()
+    `UPDATE paddle.grants g SET plan = plan WHERE plan = ANY ($1) AND ends_at > now()
        AND ARRAY(SELECT plan FROM paddle.granted_plans WHERE grant_id = g.grant_id AND plan <> g.plan
                  ORDER BY plan COLLATE "C")
            <> coalesce((SELECT included FROM paddle.plans WHERE plan = g.plan), '{}')`,
+    [changed],
   );
 }
 

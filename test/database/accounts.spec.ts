@@ -1,8 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
+import { LOCKS } from '#infra/database/locks';
 import { LinkCustomData } from '#projector/features/links/link-custom-data.command';
 import { Unlink } from '#projector/features/links/unlink.command';
 import { changesOf, grant, isEntitled, link, paidWith, tokenFor } from '../support/accounts.js';
-import { update } from '../support/events.js';
+import { connect } from '../support/database.js';
+import { oneTime, payment, recurring, update } from '../support/events.js';
+import { eventually } from '../support/eventually.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 
 const accountsOf = async (ledger) =>
@@ -87,13 +90,79 @@ describe('links in bulk', () => {
     const ledger = await openLedger();
     await ledger.deliver(withData('sub_1', { user: 'acme' }), withData('sub_2', { user: ['x'] }));
     const linkBy = (key) => ledger.run(new LinkCustomData({ key }, CALLER));
-    await expect(linkBy('usr')).rejects.toThrow('No subscription has usr');
+    await expect(linkBy('usr')).rejects.toThrow('No subscription or purchase has usr');
     await expect(linkBy('user')).rejects.toThrow('sub_2: account_id must be one line');
     expect(await accountsOf(ledger)).toEqual([null, null]);
 
     await ledger.run(new Unlink({ subscription_id: 'sub_2' }, CALLER));
     await linkBy('user');
     expect(await accountsOf(ledger)).toEqual(['acme', null]);
+  });
+
+  it('take a purchase from its custom_data, unless a token or a subscription decides', async () => {
+    const ledger = await openLedger({ catalog: { pri_p: 'pro', pri_life: 'life' } });
+    const sale = (at, id, customData, options = {}) =>
+      payment(at, [oneTime('pri_life')], { id, customData, subscriptionId: null, ...options });
+    await ledger.deliver(
+      sale(2, 'txn_1', { user: 'acme' }),
+      sale(1, 'txn_1', { user: 'guest' }, { status: 'paid' }),
+      JSON.stringify(sale(1, 'txn_2', { user: 'ID' })).replace('"ID"', '9007199254740993'),
+      sale(1, 'txn_3', { user: 'rival', ledger_token: await tokenFor(ledger, 'owner') }),
+      sale(1, 'txn_4', { user: 'rival' }, { subscriptionId: 'sub_late' }),
+      sale(1, 'txn_5', { user: 'nul\0' }),
+    );
+    const linkAll = () => ledger.run(new LinkCustomData({ key: 'user' }, CALLER));
+
+    expect(await linkAll()).toMatchObject({ unchanged: 1 });
+    const purchases = await ledger.sql('SELECT * FROM paddle.purchases ORDER BY transaction_id');
+    expect(purchases.map((row) => row.account_id)).toEqual([
+      'acme',
+      '9007199254740993',
+      'owner',
+      null,
+      null,
+    ]);
+    expect(await linkAll()).toMatchObject({ edits: [], unchanged: 3 });
+  });
+
+  it('from custom_data leave alone a link that another admin makes meanwhile', async () => {
+    const ledger = await openLedger();
+    await ledger.deliver(withData('sub_1', { user: 'rival' }));
+    const other = await connect(ledger.url);
+    await other(`
+      BEGIN;
+      SELECT pg_advisory_xact_lock(${LOCKS.links}, 0);
+      INSERT INTO paddle.links (subscription_id, account_id) VALUES ('sub_1', 'acme')`);
+    const linking = ledger.run(new LinkCustomData({ key: 'user' }, CALLER));
+    await eventually(async () =>
+      expect(
+        await ledger.sql(`SELECT FROM pg_stat_activity
+                          WHERE datname = current_database() AND wait_event = 'advisory'`),
+      ).toHaveLength(1),
+    );
+    await other('COMMIT');
+
+    expect(await linking).toMatchObject({ edits: [], unchanged: 1 });
+    expect(await ledger.sql('SELECT account_id FROM paddle.links')).toEqual([
+      { account_id: 'acme' },
+    ]);
+  });
+});
+
+describe('an unlink', () => {
+  it('names the plans of the purchases that leave with the subscription', async () => {
+    const catalog = { pri_p: 'pro', pri_course: 'course', pri_book: 'book' };
+    const ledger = await openLedger({ catalog });
+    await ledger.deliver(
+      paidWith(await tokenFor(ledger, 'acme'), 1),
+      payment(1, [recurring('pri_p'), oneTime('pri_course')], { subscriptionId: 'sub_1' }),
+      payment(2, [oneTime('pri_book')], { id: 'txn_2', subscriptionId: 'sub_1' }),
+    );
+    await ledger.run(link('txn_2', 'acme'));
+
+    const { edits } = await ledger.run(new Unlink({ subscription_id: 'sub_1' }, CALLER));
+    expect(edits).toMatchObject([{ plans: ['course', 'pro'] }]);
+    expect(await ledger.sql('SELECT plan FROM paddle.entitlements')).toEqual([{ plan: 'book' }]);
   });
 });
 

@@ -17,11 +17,20 @@ export interface WantedLink extends Omit<LinkRecord, 'linked_at'> {
 
 const MAX_PROBLEMS = 20;
 
-/** What each id stands for. A customer's transactions follow their subscriptions, so only the others count. */
+/**
+ * The subscriptions and transactions that each id stands for, with the plans that would move. A
+ * subscription's transactions follow it unless they have a link of their own. So their purchases
+ * count among its plans, and a customer's id stands only for transactions with no subscription.
+ */
 const TARGETS = `
   SELECT id, subscription_id, NULL AS transaction_id, customer_id, account_id, resource,
-         ARRAY(SELECT jsonb_object_keys(quantities)) AS plans
-  FROM unnest($1::text[]) AS id JOIN paddle.subscriptions ON subscription_id = id OR customer_id = id
+         ARRAY(SELECT jsonb_object_keys(s.quantities)
+               UNION SELECT jsonb_object_keys(p.quantities)
+               FROM paddle.transactions t JOIN paddle.purchases p USING (transaction_id)
+               WHERE t.subscription_id = s.subscription_id
+                 AND NOT EXISTS (SELECT FROM paddle.links l WHERE l.subscription_id = t.transaction_id)
+               ORDER BY 1) AS plans
+  FROM unnest($1::text[]) AS id JOIN paddle.subscriptions s ON subscription_id = id OR customer_id = id
   UNION ALL
   SELECT id, NULL, transaction_id, customer_id, account_id, resource,
          ARRAY(SELECT DISTINCT jsonb_object_keys(quantities) FROM paddle.purchases p
@@ -42,6 +51,7 @@ export async function linkEdits(
   links: readonly WantedLink[],
 ): Promise<Pick<LinkReport, 'edits' | 'unchanged'> & { entityIds: string[] }> {
   const wanted = new Map(links.map((link) => [link.subscription_id, link]));
+  // The caller's `isByKey` turns bitmap scans off, and the ORs in these joins need them.
   await tx.query('SET LOCAL enable_bitmapscan = on');
   const targets = await tx.query<Target>(TARGETS, [[...wanted.keys()]]);
   await refuseUnknown(tx, links, new Set(targets.map(({ id }) => id)));

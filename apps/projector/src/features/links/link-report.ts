@@ -11,7 +11,9 @@ export class LinkEdit {
   @Field(Is.optional(Is.text)) subscription_id?: string;
   @Field(Is.optional(Is.text)) transaction_id?: string;
   @Field(Is.text) customer_id!: string;
-  /** The plans that move with it. */
+  /**
+   * The plans that move with it. A subscription's include those of the purchases that follow it.
+   */
   @Field(TEXTS) plans!: string[];
   @Field(ACCOUNT_OR_NULL) from!: Account | null;
   @Field(ACCOUNT_OR_NULL) to!: Account | null;

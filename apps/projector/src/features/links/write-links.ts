@@ -22,15 +22,18 @@ import { LinkRecord } from './link.entity.js';
 /** A whole site's links are one transaction. It holds no lock that projection needs. */
 const TIMEOUT_MS = 600_000;
 
-/** The links themselves keep the rest of a long list. */
+/** How many links the record of admin actions names. `paddle.links` has them all. */
 const MAX_RECORDED = 100;
 /** A statement takes 65,535 parameters at most. */
 const LINKS_PER_STATEMENT = 2000;
 
-/** Records all of these links or none, and returns when the projection shows them. */
+/**
+ * Records all of these links or none, and returns when the projection shows them. Links that depend
+ * on what is linked already are given as a function, which is called under the lock.
+ */
 export async function writeLinks(
   engine: Engine,
-  links: readonly WantedLink[],
+  links: readonly WantedLink[] | ((tx: Connection) => Promise<WantedLink[]>),
   consent: ConsentInput,
   caller: Caller,
 ): Promise<LinkReport> {
@@ -39,7 +42,7 @@ export async function writeLinks(
     async (tx) => {
       // Two admins' links take turns, so that the second sees whom the first has given access.
       if (!dry_run) await lock(tx, 'links');
-      const found = await linkEdits(tx, links);
+      const found = await linkEdits(tx, typeof links === 'function' ? await links(tx) : links);
       const { edits } = found;
       const shifts = await preview(engine, tx, edits);
       const fingerprint = fingerprintOf(shifts);

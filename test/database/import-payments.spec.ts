@@ -68,6 +68,9 @@ describe('an import of payments and customers', () => {
     expect(await ledger.importAll()).toMatchObject({
       losses: [{ transaction_id: 'txn_1', lost_plans: ['life'] }],
     });
+    expect(await ledger.sql('SELECT detail FROM paddle.admin_actions')).toMatchObject([
+      { detail: { losses: [{ transaction_id: 'txn_1', price_id: 'pri_life' }] } },
+    ]);
   });
 
   it('loads what the key permits, and no transaction without the adjustments', async () => {
@@ -134,6 +137,18 @@ describe('an import of payments and customers', () => {
     );
     expect(await ledger.everGranted()).not.toContain('txn_165');
     expect(await ledger.importAll()).toMatchObject({ transactions_listed: 70, appended: 0 });
+  });
+
+  it('starts over if the import that stopped had the key of another account', async () => {
+    const fault = ({ url }) => (url.pathname === '/customers' ? 'invalid_key' : undefined);
+    const ledger = await start({ transactions: [sale(500).data] }, { fault });
+    await expect(ledger.importAll()).rejects.toThrow('failed halfway');
+
+    const { settings } = await startPaddle({ transactions: sales(2) });
+    const restarted = await openLedger({ url: ledger.url, catalog: {}, settings });
+    const report = await restarted.run(new Import({}, CALLER));
+    expect(report.resumed_after).toBeUndefined();
+    expect(await ledger.granting()).toEqual(['txn_100', 'txn_101', 'txn_500']);
   });
 
   it('does not read the transactions again after it stopped among the customers', async () => {

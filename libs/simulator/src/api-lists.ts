@@ -48,8 +48,9 @@ export function listsOf(
     transactions: {
       permission: 'transaction.read',
       pageSize: { usual: 30, most: 30 },
-      *entries(cursor, { status, 'updated_at[GTE]': since }) {
+      *entries(cursor, { id: ids, status, 'updated_at[GTE]': since }) {
         for (const [id, entity] of withStatus(account.transactions(cursor), status)) {
+          if (!allows(ids, id)) continue;
           if (!since || Date.parse(String(entity.updated_at)) >= Date.parse(since))
             yield [id, entity];
         }

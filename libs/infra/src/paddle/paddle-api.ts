@@ -84,6 +84,12 @@ export class PaddleApi {
     });
   }
 
+  /** Whether the key's account has this transaction. */
+  async hasTransaction(id: string): Promise<boolean> {
+    const { entries } = await this.page('transactions', { id });
+    return entries.length > 0;
+  }
+
   customers(): AsyncGenerator<Page> {
     return this.pages('customers', { order_by: 'id[ASC]', status: 'active,archived' });
   }

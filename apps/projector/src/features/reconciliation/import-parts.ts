@@ -34,10 +34,15 @@ export async function importAdjustments(run: Importing): Promise<void> {
   }
 }
 
-/** Goes on from the bookmark, after those before it that Paddle has changed in the meantime. */
+/**
+ * After an interruption it first reads again those up to the bookmark that Paddle has changed
+ * since, and then goes on from the bookmark.
+ */
 export async function importTransactions(run: Importing): Promise<void> {
   const { api, database, report } = run;
-  const bookmark = await readBookmark(database);
+  const saved = await readBookmark(database);
+  // A bookmark that another account's key left says nothing of this account's transactions.
+  const bookmark = saved && (await api.hasTransaction(saved.transaction_id)) ? saved : undefined;
   if (bookmark) {
     const changed = api.transactions({ changedSince: bookmark.changed_since });
     for await (const page of list(run, 'Catching up on transactions', TRANSACTION, changed)) {

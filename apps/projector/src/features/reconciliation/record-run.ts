@@ -32,12 +32,6 @@ export function summaryOfLosses(diffs: readonly AccessDiff[] = []): object {
     losing: losses.length,
     losses: losses
       .slice(0, MAX_RECORDED)
-      .map(({ subscription_id, customer_id, account_id, access, lost_plans }) => ({
-        subscription_id,
-        customer_id,
-        account_id,
-        access,
-        lost_plans,
-      })),
+      .map(({ resource, moved_from, gained_plans, quantities, ...loss }) => loss),
   };
 }

@@ -8,6 +8,7 @@ import { startLedger } from '../support/ledger.js';
 import { startPaddle } from '../support/paddle.js';
 import { minutesAgo } from '../support/time.js';
 import { startTroubledLedger } from '../support/troubled-ledger.js';
+import { visit } from '../support/visit.js';
 
 const refund = (id, fields = {}) =>
   event('adjustment.created', 9, {
@@ -35,6 +36,16 @@ const linksIn = (tab, text) =>
     .evaluateAll((links) => links.map((link) => link.getAttribute('href')));
 
 describe('what the console says is well', () => {
+  it('counts a refusal whose cause only a newer webhook app knows', async () => {
+    const ledger = await startLedger();
+    await recordDeliveries(ledger, 'new_cause', 2, minutesAgo(0));
+    const { get } = await visit(ledger.projectors[0]);
+    const overview = await (await get('/overview')).text();
+    expect(overview).toContain('New cause: This version does not know');
+    expect(overview).toContain('2 refused');
+    expect(await (await get('/setup')).text()).toContain('This version does not know');
+  });
+
   it('agrees with the deliveries that were refused', async () => {
     const ledger = await startLedger();
     await recordCheck(ledger, { started_at: minutesAgo(0) });

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { word, type Wording } from '#domain/finding';
-import { type Refusal, REFUSALS, UNSIGNED_REFUSALS } from '#domain/log/delivery';
+import { type Refusal, UNSIGNED_REFUSALS } from '#domain/log/delivery';
 import { WRITE_FAULTS } from '#infra/database/write-fault';
 import { count, number } from '#infra/numbers';
 import { ATTENTION_KINDS } from '../../features/attention/attention-item.js';
 import type { LedgerStatus, StatusCodes } from '../../features/status/ledger-status.js';
+import { refusalAdvice } from '../../features/status/refusal-advice.js';
 import { CAUSES } from '../causes.js';
 import { type Tone, words } from '../format.js';
 import { pathWith } from '../paths.js';
@@ -18,7 +19,7 @@ const FINDING_WORDS: Wording<StatusCodes, VNode> = {
   deliveries_failing: ({ causes }) => (
     <p>
       Deliveries were refused, and none has been accepted since.{' '}
-      {causes.map((cause) => `${words(cause)}: ${REFUSALS[cause].advice}`).join(' ')}
+      {causes.map((cause) => `${words(cause)}: ${refusalAdvice(cause)}`).join(' ')}
     </p>
   ),
   needs_attention: ({ kinds }) => (

@@ -5,6 +5,7 @@ import type { Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { Field, Is, TIME_OR_NULL } from '../../operation/shapes.js';
 import { countSubscriptions, SubscriptionCounts } from './count-subscriptions.js';
+import { refusalAdvice } from './refusal-advice.js';
 
 /** The deliveries of one hour or day, in UTC. */
 export class Period {
@@ -57,13 +58,13 @@ function periods(sql: Sql, unit: 'hour' | 'day', count: number): Promise<Period[
     `SELECT start,
             coalesce(sum(count) FILTER (WHERE outcome = 'accepted'), 0)::bigint AS accepted,
             coalesce(sum(count) FILTER (WHERE outcome = 'duplicate'), 0)::bigint AS duplicate,
-            coalesce(sum(count) FILTER (WHERE outcome = ANY ($4)), 0)::bigint AS refused
+            coalesce(sum(count) FILTER (WHERE outcome NOT IN ('accepted', 'duplicate')), 0)::bigint AS refused
      FROM generate_series(
        date_trunc($1, now()) - ($3::int - 1) * $2::interval, now(), $2::interval) AS start
      LEFT JOIN paddle.deliveries
        ON date_trunc($1, hour) = start AND hour > now() - $3::int * $2::interval
      GROUP BY start ORDER BY start`,
-    [unit, `1 ${unit}`, count, Object.keys(REFUSALS)],
+    [unit, `1 ${unit}`, count],
   );
 }
 
@@ -91,5 +92,5 @@ async function lastRefusal(
      ORDER BY hour DESC, last_at DESC LIMIT 1`,
     [isUnsigned],
   );
-  return refused ? { ...refused, advice: REFUSALS[refused.reason].advice } : null;
+  return refused ? { ...refused, advice: refusalAdvice(refused.reason) } : null;
 }

@@ -59,14 +59,18 @@ export class ExplainHandler implements IQueryHandler<Explain> {
     const isTheirs = ([, entity]: [string, ExplainedEntity]): boolean =>
       !isOfHolder || entity[`${kind}_id`] === id || (at === null && entity.status === null);
     const undescribed = await readUndescribed(tx, kind, id, at);
-    const paidFor = undescribed.map(({ subscription_id }) => subscription_id);
-    const ids = isOfHolder ? [...new Set([...subscriptionIds, ...paidFor])] : subscriptionIds;
+    const payments = new Map(undescribed.map((payment) => [payment.subscription_id, payment]));
+    const ids = isOfHolder
+      ? [...new Set([...subscriptionIds, ...payments.keys()])]
+      : subscriptionIds;
 
     const subscriptions = (
       await explainEntities(this.engine, tx, SUBSCRIPTION_EXPLAINER, ids, { kind, at })
     )
       .filter(isTheirs)
-      .map(([subscription_id, entity]) => withPayment({ subscription_id, ...entity }, undescribed));
+      .map(([subscription_id, entity]) =>
+        withPayment({ subscription_id, ...entity }, payments.get(subscription_id)),
+      );
     const transactions = (
       await explainEntities(this.engine, tx, TRANSACTION_EXPLAINER, transactionIds, { kind, at })
     )
@@ -116,9 +120,8 @@ async function grantsOf(
 /** Where no event of a subscription has applied, its payment tells whose it is. */
 function withPayment(
   subscription: ExplainedSubscription,
-  undescribed: readonly Undescribed[],
+  payment: Undescribed | undefined,
 ): ExplainedSubscription {
-  const payment = undescribed.find((one) => one.subscription_id === subscription.subscription_id);
   if (!payment || subscription.status || subscription.caveat) return subscription;
   const { subscription_id, transaction_id } = payment;
   const causes: Verdict['causes'] = [

@@ -15,7 +15,13 @@ export interface Lag {
   noteOn(lastEventId: string | null): Finding<NoteCodes>;
 }
 
-/** After an edit by hand an entity has two readings: that of its own rows, and then its account's. */
+/**
+ * The lags of those entities that have one, by id.
+ *
+ * The site reads an entity in two places: its own rows, and its account's rows in `account_plans`.
+ * An edit by hand can make them disagree, and the dry run then gives a transition for each, in that
+ * order. A question about an account is answered from the second, and any other from the first.
+ */
 export async function readLags(
   engine: Engine,
   tx: Connection,
@@ -28,18 +34,19 @@ export async function readLags(
     readings.set(sourceKeyOf(transition.after ?? transition.before!), transition);
   }
   const stale = new Map([...readings].filter(([, transition]) => changeOf(transition)));
-  const setAside = await setAsideAmong(
-    tx,
-    entities.map(({ entity_id }) => entity_id),
-  );
+  const staleByEntity = new Map<string, Transition[]>();
+  for (const transition of stale.values()) {
+    const id = sourceIdOf(transition.after ?? transition.before!);
+    staleByEntity.set(id, [...(staleByEntity.get(id) ?? []), transition]);
+  }
+  const setAside = await setAsideAmong(tx, [...staleByEntity.keys()]);
+  const setAsideByEntity = new Map(setAside.map((one) => [one.entity_id, one]));
 
   const lags = new Map<string, Lag>();
   for (const { entity_id, events } of entities) {
-    const own = [...stale.values()].filter(
-      ({ before, after }) => sourceIdOf(after ?? before!) === entity_id,
-    );
-    if (own.length === 0) continue;
-    const stuck = setAside.find((one) => one.entity_id === entity_id);
+    const own = staleByEntity.get(entity_id);
+    if (!own) continue;
+    const stuck = setAsideByEntity.get(entity_id);
     const code = events.some((event) => !event.stored) ? 'pending' : 'not_replayed';
     lags.set(entity_id, {
       sourcesOf: (logged) => [

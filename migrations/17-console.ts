@@ -47,6 +47,12 @@ CREATE TABLE paddle.console_job_pages (
   PRIMARY KEY (job_id, page)
 );
 
+-- A reprojection keeps its row fresh while it runs, so an old row is one whose process died.
+CREATE TABLE paddle.running_reprojections (
+  run_id   uuid PRIMARY KEY,
+  alive_at timestamptz NOT NULL DEFAULT now()
+);
+
 CREATE INDEX admin_actions_reprojections ON paddle.admin_actions (position)
   WHERE action IN ('reproject', 'reproject_finished');
 `;

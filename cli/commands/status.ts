@@ -31,10 +31,10 @@ export function addStatus(program: Command): void {
         print(headline, ...status.reasons.map((reason) => `  - ${reason}`), '');
         printTable([], figuresOf(status));
         if (!begun) return;
-        print(
-          '',
-          `The reprojection begun at ${moment(begun.acted_at)} has not finished. Unless it is still running, run "paddle-ledger reproject" again.`,
-        );
+        const state = begun.is_running
+          ? 'is running'
+          : 'was interrupted. Run "paddle-ledger reproject" again';
+        print('', `The reprojection begun at ${moment(begun.acted_at)} ${state}.`);
       });
       process.exitCode = exitCode;
     });

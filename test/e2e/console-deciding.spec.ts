@@ -1,15 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { describe, expect, it } from '@jest/globals';
 import Papa from 'papaparse';
+import { LOCKS } from '#infra/database/locks';
 import { storePages } from '#projector/console/job-pages';
 import { Grant } from '#projector/features/grants/grant.command';
 import { Link } from '#projector/features/links/link.command';
 import { Reproject } from '#projector/features/replay/reproject.command';
 import { follow, press, see, signIn, submitDialog } from '../support/browser.js';
+import { connect } from '../support/database.js';
 import { payment, recurring, update } from '../support/events.js';
+import { eventually } from '../support/eventually.js';
 import { holdReloads, runningJob } from '../support/jobs.js';
 import { startLedger } from '../support/ledger.js';
 import { CALLER } from '../support/open-ledger.js';
+import { visit } from '../support/visit.js';
 
 const rowsOf = (csv) => Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
 const textOf = (tab) => tab.locator('main').innerText();
@@ -115,6 +119,25 @@ describe('an admin who has to decide', () => {
     );
   });
 
+  it('tells a running reprojection from one whose process has died', async () => {
+    const ledger = await startLedger();
+    await ledger.deliver(update(1));
+    const { get } = await visit(ledger.projectors[0]);
+    const overview = async () => (await get('/overview')).text();
+    const holder = await connect(ledger.url);
+    await holder(`SELECT pg_advisory_lock(${LOCKS.catalog}, 0)`);
+    const running = ledger.run(new Reproject({}, CALLER));
+    await eventually(async () => expect(await overview()).toContain('A reprojection is running'));
+    await holder('SELECT pg_advisory_unlock_all()');
+    await running;
+    expect(await overview()).not.toContain('A reprojection');
+
+    await ledger.sql(`
+      INSERT INTO paddle.admin_actions (actor, action, detail) VALUES ('cli', 'reproject', '{}');
+      INSERT INTO paddle.running_reprojections VALUES (gen_random_uuid(), now() - interval '31 seconds')`);
+    expect(await overview()).toContain('A reprojection was interrupted');
+  });
+
   it('sees an interrupted reprojection until one has finished', async () => {
     const ledger = await startLedger();
     await ledger.deliver(update(1));
@@ -126,13 +149,13 @@ describe('an admin who has to decide', () => {
     const tab = await signIn(ledger.projectors[0]);
     for (const path of ['/overview', '/maintenance']) {
       await tab.goto(path);
-      expect(await textOf(tab)).toContain('A reprojection has not finished. The command began it');
+      expect(await textOf(tab)).toContain('A reprojection was interrupted. The command began it');
     }
-    expect((await ledger.cli('status')).stdout).toContain('has not finished');
+    expect((await ledger.cli('status')).stdout).toContain('was interrupted');
 
     await ledger.api('POST', 'reprojections', { body: {} });
     await tab.reload();
-    expect(await textOf(tab)).not.toContain('has not finished');
+    expect(await textOf(tab)).not.toContain('was interrupted');
     const sentence = 'Finished a reprojection, which read 1 event and found 0 differences.';
     expect(await textOf(tab)).toContain(sentence);
     expect((await ledger.cli('actions')).stdout).toContain(sentence);

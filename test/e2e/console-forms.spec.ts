@@ -23,6 +23,13 @@ async function setReadOnly(sql, value) {
 }
 
 describe('a form', () => {
+  it('that is refused before its job begins leaves no job running', async () => {
+    const ledger = await startLedger();
+    const { get, send } = await visit(ledger.projectors[0]);
+    expect((await send('/reproject', { fingerprint: 'cut' })).status).toBe(400);
+    expect(await (await get('/maintenance')).text()).not.toContain('Running now');
+  });
+
   it('acts once and shows one result, when two clicks reach two projectors', async () => {
     const { projectors, sql, deliver, run } = await startLedger({ projectors: 2 });
     await deliver(update(1));

@@ -10,6 +10,7 @@ import { Log } from '#infra/log';
 import { validate } from '#infra/validate';
 import { problemOf } from '../http/problem.filter.js';
 import { type Caller, CONSOLE_CALLER } from '../operation/caller.js';
+import { keepingAlive } from '../operation/keeping-alive.js';
 import { type Page, pageOf, PositionPageInput } from '../operation/paging.js';
 import { CONSOLE_ADVICE } from './advice.js';
 import { Redirect } from './answer.js';
@@ -20,7 +21,7 @@ import { Job, type Progress, type Task } from './job.entity.js';
 type Work = (caller: Caller) => Promise<JobResult>;
 
 const GONE = 'There is no such result. Each is kept for a week.';
-const HEARTBEAT_MS = 500;
+const PROGRESS_MS = 500;
 /** Work that ends within this time goes straight to its result. */
 const PATIENCE_MS = 700;
 
@@ -42,13 +43,17 @@ export class Jobs {
       return jobs.save({ task });
     });
     let mistake: InvalidInput | undefined;
-    const watched: Work = (caller) =>
-      work(caller).catch((error: unknown) => {
+    const outcome: Work = async (caller) => {
+      try {
+        return await work(caller);
+      } catch (error) {
         if (error instanceof InvalidInput) mistake = error;
-        throw error;
-      });
-    await Promise.race([this.perform(id, watched), delay(PATIENCE_MS, null, { ref: false })]);
-    // That leads back to the form, with what was typed.
+        const { detail } = problemOf(error, this.log, CONSOLE_ADVICE);
+        return { tone: 'bad', headline: 'This did not go through', detail };
+      }
+    };
+    await Promise.race([this.perform(id, outcome), delay(PATIENCE_MS, null, { ref: false })]);
+    // Bad input is thrown, so that the error page shows the form again with what was typed.
     if (mistake) throw mistake;
     return new Redirect(jobPath(id));
   }
@@ -84,40 +89,31 @@ export class Jobs {
     );
   }
 
-  private async perform(id: string, work: Work): Promise<void> {
+  /** Runs work that never throws, and stores its progress and then its result. */
+  private perform(id: string, work: Work): Promise<void> {
+    const { database, log } = this;
     let progress: Progress | undefined;
-    const save = (result?: StoredResult): Promise<unknown> =>
-      this.database.with(Job, (jobs) =>
+    const store = (result?: StoredResult): Promise<unknown> =>
+      database.with(Job, (jobs) =>
         jobs.update({ job_id: id, result: IsNull() }, { alive_at: NOW, progress, result }),
       );
-    const warn = (error: unknown): void =>
-      this.log.warn({ reason: messageOf(error) }, "A job's state was not saved");
-
-    let beat: Promise<unknown> | undefined;
-    const heartbeat = setInterval(() => {
-      beat ??= save()
-        .catch(warn)
-        .finally(() => (beat = undefined));
-    }, HEARTBEAT_MS).unref();
-    const result = await work({
-      ...CONSOLE_CALLER,
-      onProgress: (step, done, total) => (progress = { step, done, total }),
-    }).catch((error: unknown): JobResult => ({
-      tone: 'bad',
-      headline: 'This did not go through',
-      detail: problemOf(error, this.log, CONSOLE_ADVICE).detail,
-    }));
-    const finish = async (): Promise<unknown> => {
-      if (!result.diffs) return save(result);
-      const { rows, ...counts } = result.diffs;
-      await storePages(this.database, id, rows);
-      return save({ ...result, diffs: counts });
+    const finish = async ({ diffs, ...result }: JobResult): Promise<unknown> => {
+      if (!diffs) return store(result);
+      const { rows, ...counts } = diffs;
+      await storePages(database, id, rows);
+      return store({ ...result, diffs: counts });
     };
-    await pRetry(finish, {
-      retries: 4,
-      shouldRetry: () => this.database.isOpen,
-    }).catch(warn);
-    clearInterval(heartbeat);
+
+    const signOfLife = { name: "Saving a job's progress", intervalMs: PROGRESS_MS, store };
+    return keepingAlive(signOfLife, log, async () => {
+      const result = await work({
+        ...CONSOLE_CALLER,
+        onProgress: (step, done, total) => (progress = { step, done, total }),
+      });
+      await pRetry(() => finish(result), { retries: 4, shouldRetry: () => database.isOpen }).catch(
+        (error: unknown) => log.warn({ reason: messageOf(error) }, "A job's result was not saved"),
+      );
+    });
   }
 }
 

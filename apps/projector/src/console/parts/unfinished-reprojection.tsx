@@ -6,11 +6,16 @@ import { Time } from './values.js';
 
 export function UnfinishedReprojection({ begun }: { begun: Begun | null }): VNode | null {
   if (!begun) return null;
+  const origin = (
+    <>
+      The {actorOf(begun.actor)} began it on <Time at={begun.acted_at} />.
+    </>
+  );
+  if (begun.is_running) return <Notice tone="info">A reprojection is running. {origin}</Notice>;
   return (
     <Notice tone="warn">
-      A reprojection has not finished. The {actorOf(begun.actor)} began it on{' '}
-      <Time at={begun.acted_at} />. Unless it is still running, it was interrupted and rebuilt only
-      a part: <a href="/maintenance">reproject again</a>.
+      A reprojection was interrupted. {origin} It may have rebuilt only a part, so{' '}
+      <a href="/maintenance">reproject again</a>.
     </Notice>
   );
 }

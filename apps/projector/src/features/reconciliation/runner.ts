@@ -2,12 +2,12 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Database } from '#infra/database/database';
 import { messageOf, UserError } from '#infra/errors';
 import { Log } from '#infra/log';
-import { Loop } from '#infra/loop';
 import { API_URLS } from '#infra/paddle/api-error';
 import { KEY_PERMISSIONS, KEYS_MENU } from '#infra/paddle/permissions';
 import { Settings } from '#infra/settings';
 import type { OnProgress } from '../../engine/await-refolds.js';
 import { Engine } from '../../engine/engine.js';
+import { keepingAlive } from '../../operation/keeping-alive.js';
 import { because } from '../../operation/refusal-codes.js';
 import type { Check, Figures } from './check.entity.js';
 import { beginCheck, endCheck, keepAlive } from './checks.js';
@@ -15,7 +15,7 @@ import { FailedHalfway } from './failed-halfway.js';
 import type { Run } from './run.js';
 
 const STOPPED = 'The projector was stopped halfway.';
-const HEARTBEAT_MS = 10_000;
+const ALIVE_MS = 10_000;
 
 /** Runs work against Paddle's API, and records in `paddle.checks` how it ended. */
 @Injectable()
@@ -48,30 +48,24 @@ export class Runner implements OnModuleDestroy {
     { onProgress, signal }: { onProgress?: OnProgress; signal?: AbortSignal },
   ): Promise<Result> {
     const { database, engine, settings, log } = this;
-    const environment = settings.PADDLE_ENVIRONMENT;
-    const heartbeat = new Loop('Heartbeat', HEARTBEAT_MS, () => keepAlive(database, check), log);
-    heartbeat.start();
     const figures: Figures = {};
+    const run: Omit<Run, 'api'> = {
+      check,
+      database,
+      engine,
+      environment: settings.PADDLE_ENVIRONMENT,
+      figures,
+      changed: new Set(),
+      onProgress,
+    };
+    const store = (): Promise<void> => keepAlive(database, check);
     try {
-      // Loaded on demand, or every command would wait for the HTTP client.
-      const { PaddleApi } = await import('#infra/paddle/paddle-api');
-      const api = new PaddleApi({
-        url: settings.PADDLE_API_URL ?? API_URLS[environment],
-        key: settings.PADDLE_API_KEY ?? '',
-        environment,
-        requestsPerMinute: settings.PADDLE_API_REQUESTS_PER_MINUTE,
-        signal: signal ?? this.stopping.signal,
-      });
-      const result = await work({
-        check,
-        api,
-        database,
-        engine,
-        environment,
-        figures,
-        changed: new Set(),
-        onProgress,
-      });
+      const api = await this.openApi(signal ?? this.stopping.signal);
+      const result = await keepingAlive(
+        { name: 'Marking a check as running', intervalMs: ALIVE_MS, store },
+        log,
+        () => work({ ...run, api }),
+      );
       await endCheck(database, check, figures, null);
       return result;
     } catch (error) {
@@ -80,9 +74,21 @@ export class Runner implements OnModuleDestroy {
       // If the database is what failed, the row stays unfinished, which is no check either.
       await endCheck(database, check, figures, reason).catch(() => undefined);
       throw error;
-    } finally {
-      await heartbeat.stop();
     }
+  }
+
+  private async openApi(signal: AbortSignal): Promise<Run['api']> {
+    const { settings } = this;
+    const environment = settings.PADDLE_ENVIRONMENT;
+    // Loaded on demand, or every command would wait for the HTTP client.
+    const { PaddleApi } = await import('#infra/paddle/paddle-api');
+    return new PaddleApi({
+      url: settings.PADDLE_API_URL ?? API_URLS[environment],
+      key: settings.PADDLE_API_KEY ?? '',
+      environment,
+      requestsPerMinute: settings.PADDLE_API_REQUESTS_PER_MINUTE,
+      signal,
+    });
   }
 
   onModuleDestroy(): void {

@@ -19,6 +19,7 @@ import { AdminCommand } from '../../operation/operation.js';
 import { because } from '../../operation/refusal-codes.js';
 import { Field, Is, TEXTS } from '../../operation/shapes.js';
 import { recordAction } from '../actions/record-action.js';
+import { RunningReprojections } from './running-reprojections.js';
 
 export class Reprojection extends AccessReport {
   @Field(Is.whole) events!: number;
@@ -38,13 +39,17 @@ export class ReprojectHandler implements ICommandHandler<Reproject> {
   constructor(
     private readonly database: Database,
     private readonly engine: Engine,
+    private readonly running: RunningReprojections,
   ) {}
 
   async execute({ input, caller }: Reproject): Promise<Reprojection> {
     if (input.dry_run) return this.preview(caller);
     const preview = input.fingerprint ? await this.preview(caller) : undefined;
     if (preview) requireConsent(input, preview);
+    return this.running.track(() => this.rebuild(caller, preview));
+  }
 
+  private async rebuild(caller: Caller, preview?: Reprojection): Promise<Reprojection> {
     await recordAction(this.database, caller, 'reproject', {});
     const refolded = await refoldFromLog(this.engine, everyEntity(this.engine), {
       onEvents: await this.progressOf('Reprojecting', caller),

@@ -1,10 +1,14 @@
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import { Database } from '#infra/database/database';
 import type { AdminAction } from '../actions/admin-action.entity.js';
+import { IS_REPROJECTING } from './running-reprojections.js';
 
-export type Begun = Pick<AdminAction, 'acted_at' | 'actor'>;
+export interface Begun extends Pick<AdminAction, 'acted_at' | 'actor'> {
+  /** False if it was interrupted. After a crash that takes up to 30 seconds to show. */
+  is_running: boolean;
+}
 
-/** The last reprojection to begin, unless one has finished since. It may still be running. */
+/** The last reprojection to begin, unless one has finished since.  */
 export class FindUnfinishedReprojection extends Query<Begun | null> {}
 
 @QueryHandler(FindUnfinishedReprojection)
@@ -13,7 +17,7 @@ export class FindUnfinishedReprojectionHandler implements IQueryHandler<FindUnfi
 
   async execute(): Promise<Begun | null> {
     const [begun] = await this.database.query<Begun>(`
-      SELECT acted_at, actor FROM (
+      SELECT acted_at, actor, ${IS_REPROJECTING} AS is_running FROM (
         SELECT * FROM paddle.admin_actions WHERE action IN ('reproject', 'reproject_finished')
         ORDER BY position DESC LIMIT 1
       ) last WHERE action = 'reproject'`);

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import pRetry from 'p-retry';
-import { IsNull, LessThan, Raw } from 'typeorm';
+import { IsNull, Raw } from 'typeorm';
 import type { AccessDiff } from '#domain/access/access-diff';
 import { Database } from '#infra/database/database';
 import { NOW } from '#infra/database/instant-column';
@@ -11,7 +11,7 @@ import { validate } from '#infra/validate';
 import { problemOf } from '../http/problem.filter.js';
 import { type Caller, CONSOLE_CALLER } from '../operation/caller.js';
 import { keepingAlive } from '../operation/keeping-alive.js';
-import { type Page, pageOf, PositionPageInput } from '../operation/paging.js';
+import { type Page, pageByPosition, PositionPageInput } from '../operation/paging.js';
 import { CONSOLE_ADVICE } from './advice.js';
 import { Redirect } from './answer.js';
 import { readPages, storePages } from './job-pages.js';
@@ -68,12 +68,8 @@ export class Jobs {
 
   /** Newest first. */
   async list(input: object): Promise<Page<Job>> {
-    const { after, limit } = validate(PositionPageInput, input);
-    const where = after ? { position: LessThan(Number(after)) } : {};
-    const rows = await this.database.with(Job, (jobs) =>
-      jobs.find({ where, order: { position: 'DESC' }, take: limit + 1 }),
-    );
-    return pageOf(rows, limit, (job) => String(job.position));
+    const page = validate(PositionPageInput, input);
+    return this.database.with(Job, (jobs) => pageByPosition(jobs, page));
   }
 
   /** Some pages of who gains and who loses by a finished job. They count from 0. */

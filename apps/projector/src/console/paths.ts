@@ -13,6 +13,12 @@ export const subscriptionPath = (id: string): string => `/subscriptions/${encode
 export const accessPath = (id: string, kind: 'customer' | 'account' | 'transaction'): string =>
   pathWith('/access', { kind, id });
 
+/** The catalog, with this price or product marked. */
+export const catalogPath = (paddle_id: string): string => pathWith('/catalog', { paddle_id });
+
+/** The events of one entity. The filter is named `subscription`, but takes any entity's id. */
+export const historyPath = (id: string): string => pathWith('/events', { subscription: id });
+
 /** The path if it stays on this host, or else the first page. */
 export function localPath(path: unknown): string {
   return typeof path === 'string' && /^\/(?![/\\])[!-~]*$/.test(path) ? path : '/';

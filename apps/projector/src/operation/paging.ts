@@ -1,5 +1,6 @@
 import { Type } from 'class-transformer';
 import { IsInt, IsOptional, Matches, Max, Min } from 'class-validator';
+import { type FindManyOptions, LessThan, type Repository } from 'typeorm';
 import { IsLine } from './inputs.js';
 import { type Class, Is, type Shape, TEXT_OR_NULL } from './shapes.js';
 
@@ -29,4 +30,14 @@ export function pageShape<Row>(row: Class<Row>): Shape<Page<Row>> {
 export function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { data: rows.slice(0, limit), next: last ? cursorOf(last) : null };
+}
+
+/** One page of a table whose rows have a `position`, newest first. */
+export async function pageByPosition<Row extends { position: number }>(
+  table: Repository<Row>,
+  { after, limit }: PositionPageInput,
+): Promise<Page<Row>> {
+  const where = after ? { position: LessThan(Number(after)) } : {};
+  const options = { where, order: { position: 'DESC' }, take: limit + 1 } as FindManyOptions<Row>;
+  return pageOf(await table.find(options), limit, (row) => String(row.position));
 }

@@ -3,9 +3,10 @@ import { ListClaims } from '../../features/links/list-claims.query.js';
 import { LinkForm } from '../parts/account-forms.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { AdminOnly } from '../parts/forms.js';
+import { AccountLink, EventLink, SourceLink } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
-import { AccountLink, Badge, EventLink, None, SourceLink } from '../parts/values.js';
+import { Badge, None } from '../parts/values.js';
 import { localPath } from '../paths.js';
 import { page } from '../route.js';
 

@@ -2,8 +2,9 @@ import { ShowEvent } from '../../features/events/show-event.query.js';
 import { indentJson } from '../indent-json.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Form } from '../parts/forms.js';
+import { SubscriptionLink } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
-import { State, SubscriptionLink, Time } from '../parts/values.js';
+import { State, Time } from '../parts/values.js';
 import { eventPath, pathWith } from '../paths.js';
 import { page } from '../route.js';
 

@@ -3,9 +3,10 @@ import { EVENT_STATES } from '#domain/log/outcome';
 import { ListEvents } from '../../features/events/list-events.query.js';
 import { Card, Empty } from '../parts/blocks.js';
 import { Choice, Field, Filters, Hidden, Suggestions } from '../parts/forms.js';
+import { EventLink, SubscriptionLink } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
 import { PAGE_SIZE, Pager, Table } from '../parts/table.js';
-import { EventLink, State, SubscriptionLink, Time } from '../parts/values.js';
+import { State, Time } from '../parts/values.js';
 import type { Fields } from '../paths.js';
 import { page } from '../route.js';
 

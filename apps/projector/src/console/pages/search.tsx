@@ -7,7 +7,7 @@ import { Card, Empty } from '../parts/blocks.js';
 import { Page } from '../parts/page.js';
 import { Table } from '../parts/table.js';
 import { None } from '../parts/values.js';
-import { accessPath, eventPath, pathWith, subscriptionPath } from '../paths.js';
+import { accessPath, catalogPath, eventPath, historyPath, subscriptionPath } from '../paths.js';
 import { page } from '../route.js';
 
 const PATHS: Record<Match['kind'], (id: string) => string> = {
@@ -16,9 +16,9 @@ const PATHS: Record<Match['kind'], (id: string) => string> = {
   transaction: (id) => accessPath(id, 'transaction'),
   customer: (id) => accessPath(id, 'customer'),
   account: (id) => accessPath(id, 'account'),
-  entity: (subscription) => pathWith('/events', { subscription }),
-  mapping: (paddle_id) => pathWith('/catalog', { paddle_id }),
-  unmapped_price: (paddle_id) => pathWith('/catalog', { paddle_id }),
+  entity: historyPath,
+  mapping: catalogPath,
+  unmapped_price: catalogPath,
 };
 
 export const searchPage = page('/search', async ({ input, run }) => {

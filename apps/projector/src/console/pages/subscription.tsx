@@ -14,13 +14,14 @@ import { AccessVerdict } from '../parts/access-verdict.js';
 import { GrantDialog, LinkDialog, UnlinkDialog } from '../parts/account-forms.js';
 import { Card, Code, Facts } from '../parts/blocks.js';
 import { Suggestions } from '../parts/forms.js';
+import { AccountLink, CustomerLink } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
 import { PaymentsCard } from '../parts/payment-table.js';
 import { Period, ScheduledChange, SubscribedPlans } from '../parts/subscription-table.js';
 import { PAGE_SIZE } from '../parts/table.js';
 import { eventMoment, Timeline } from '../parts/timeline.js';
-import { AccountLink, CustomerLink, Day, State } from '../parts/values.js';
-import { pathWith } from '../paths.js';
+import { Day, State } from '../parts/values.js';
+import { historyPath } from '../paths.js';
 import { page } from '../route.js';
 
 const MAX_ENTRIES = 100;
@@ -28,21 +29,14 @@ const MAX_ENTRIES = 100;
 export const subscriptionPage = page(
   '/subscriptions/:id',
   async ({ input: { id }, run, settings }) => {
-    const [
-      explanation,
-      {
-        data: [row],
-      },
-      { plans },
-      payments,
-      customData,
-    ] = await Promise.all([
+    const [explanation, rows, { plans }, payments, customData] = await Promise.all([
       run(new Explain({ id, kind: 'subscription' })),
       run(new ListSubscriptions({ id })),
       run(new ShowCatalog()),
       run(new ListTransactions({ subscription: id, limit: PAGE_SIZE })),
       run(new ShowCustomData({ id })),
     ]);
+    const [row] = rows.data;
     const unlinking = row?.account_id
       ? await run(new Unlink({ subscription_id: id, dry_run: true }, CONSOLE_CALLER))
       : undefined;
@@ -64,7 +58,7 @@ export const subscriptionPage = page(
               ? `The newest ${MAX_ENTRIES} of ${number(timeline.length)} events.`
               : 'Newest first.'
           }
-          aside={<a href={pathWith('/events', { subscription: id })}>Show in the log</a>}
+          aside={<a href={historyPath(explanation.id)}>Show in the log</a>}
         >
           <Timeline moments={timeline.slice(-MAX_ENTRIES).map(eventMoment)} />
         </Card>

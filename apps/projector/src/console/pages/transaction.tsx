@@ -8,11 +8,12 @@ import type { TransactionRow } from '../../features/payments/rows.js';
 import { AccessVerdict } from '../parts/access-verdict.js';
 import { LinkDialog } from '../parts/account-forms.js';
 import { Card, Facts } from '../parts/blocks.js';
+import { AccountLink, CustomerLink, SubscriptionLink } from '../parts/id-links.js';
 import { Page } from '../parts/page.js';
 import { PaymentState } from '../parts/payment-table.js';
 import { PurchaseTable } from '../parts/purchase-table.js';
 import { eventMoment, Timeline } from '../parts/timeline.js';
-import { AccountLink, CustomerLink, SubscriptionLink, Time } from '../parts/values.js';
+import { Time } from '../parts/values.js';
 import type { Visit } from '../route.js';
 
 export async function transactionView(

@@ -15,7 +15,7 @@ interface AccessProps {
   resource?: string;
 }
 
-/** The verdict, what is missing and what the site gets. The page must offer the suggestions `plans`. */
+/** The verdict, what is missing and what the site gets.  */
 export function AccessVerdict({ of, settings, resource }: AccessProps): VNode {
   const [tone, title] = headlineOf(of);
   return (

@@ -75,7 +75,6 @@ export function UnlinkDialog({ edits: [edit], fingerprint }: LinkReport): VNode 
   );
 }
 
-/** The page must offer the catalog's plans as the suggestions `plans`. */
 export function GrantDialog(owner: Owner): VNode {
   return (
     <FormDialog

@@ -1,32 +1,31 @@
 import type { ComponentChildren, FunctionComponent, VNode } from 'preact';
 import { word } from '#domain/finding';
-import { count, money, number } from '#infra/numbers';
+import { money } from '#infra/numbers';
 import {
   type AttentionCodes,
   type AttentionItem,
   type AttentionKind,
   findingOf,
 } from '../../features/attention/attention-item.js';
-import type { KindCount } from '../../features/attention/count-attention.query.js';
 import type { ItemDescription } from '../../features/attention/describe-item.query.js';
 import type { PriceDescription } from '../../features/attention/describe-price.query.js';
 import { CAUSES } from '../causes.js';
 import { ClaimsLink, LinkDialog } from './account-forms.js';
-import { Field, Form, FormDialog, PlanField } from './forms.js';
-import { AdjustmentLink } from './id-links.js';
-import { ITEM_WORDS } from './item-words.js';
-import { PaddleLink } from './paddle-link.js';
+import { DismissDialog } from './dismiss-dialogs.js';
+import { Form } from './forms.js';
 import {
   AccountLink,
-  Ago,
+  AdjustmentLink,
   CustomerLink,
-  Day,
   EventLink,
   SourceLink,
   SubscriptionLink,
-} from './values.js';
+} from './id-links.js';
+import { ITEM_WORDS } from './item-words.js';
+import { PaddleLink } from './paddle-link.js';
+import { MapPriceForm, priceLabel } from './prices.js';
+import { Ago, Day } from './values.js';
 
-/** The page must offer the catalog's plans as the suggestions `plans`. */
 export function UnmappedPrice({
   item,
   price,
@@ -34,12 +33,11 @@ export function UnmappedPrice({
   item: AttentionItem;
   price: PriceDescription;
 }): VNode {
-  const { product_name, price_name } = price;
   return (
     <li>
       <div>
-        <h3>{product_name ?? 'A product with no name'}</h3>
-        <p>{[costOf(price), price_name].filter(Boolean).join(' · ')}</p>
+        <h3>{price.product_name ?? 'A product with no name'}</h3>
+        <p>{priceLabel(price)}</p>
         <p class="quiet">
           <code>{item.subject}</code>
         </p>
@@ -50,10 +48,7 @@ export function UnmappedPrice({
         <Dismissal {...item} />
       </div>
       <Remedies item={item}>
-        <Form to="/catalog/map" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
-          <PlanField placeholder="Pick or name one" />
-          <button class="primary">Preview</button>
-        </Form>
+        <MapPriceForm price_id={item.subject} />
         <Form to="/catalog/ignore" fields={{ paddle_id: item.subject, dry_run: 'true' }}>
           <button>Ignore…</button>
         </Form>
@@ -67,34 +62,17 @@ export function buyerOf({ subscription_id, params }: AttentionItem): string | nu
   return subscription_id ?? (params as AttentionCodes['unmapped_price']).transaction_id;
 }
 
-export function costOf({
-  amount,
-  currency_code,
-  interval,
-  frequency,
-}: PriceDescription): string | null {
-  const cost = money(amount, currency_code);
-  if (!cost || !interval) return cost;
-  return `${cost} every ${frequency === 1 ? interval : count(frequency, interval)}`;
-}
-
 const SUBJECT_LINKS: Partial<Record<AttentionKind, FunctionComponent<{ id: string }>>> = {
   failed_event: EventLink,
   chargeback: AdjustmentLink,
   refund: AdjustmentLink,
 };
 
-export function OtherItem({
-  item,
-  about,
-}: {
-  item: AttentionItem;
-  about?: ItemDescription;
-}): VNode {
+export function OtherItem({ item, about }: { item: AttentionItem; about: ItemDescription }): VNode {
   const { kind, subject, subscription_id, since } = item;
   const { remedy } = CAUSES[kind];
   const SubjectLink = SUBJECT_LINKS[kind] ?? SourceLink;
-  const amount = about && money(about.amount, about.currency_code);
+  const amount = money(about.amount, about.currency_code);
   const atPaddle = remedy === 'paddle' && buyerOf(item);
   return (
     <li>
@@ -113,7 +91,7 @@ export function OtherItem({
           </p>
         )}
         <p>{word(ITEM_WORDS, findingOf(item))}</p>
-        {about && <Payer {...about} />}
+        <Payer {...about} />
         <small>
           <Ago at={since} />
         </small>
@@ -176,51 +154,5 @@ function Remedies({ item, children }: { item: AttentionItem; children: Component
         <DismissDialog {...item} />
       )}
     </div>
-  );
-}
-
-export function DismissAllDialog({
-  kind,
-  listed,
-  fingerprint,
-  shown,
-}: KindCount & { shown: number }): VNode {
-  const others = listed > shown ? `That includes ${number(listed - shown)} on other pages. ` : '';
-  return (
-    <FormDialog
-      verb="Dismiss all"
-      title={`Take ${count(listed, 'item')} off the list`}
-      lead={`${others}If the list has changed since you opened this page, none is dismissed.`}
-      to="/dismiss-all"
-      fields={{ kind, fingerprint }}
-    >
-      <NoteField />
-    </FormDialog>
-  );
-}
-
-function DismissDialog({ kind, subject, fingerprint }: AttentionItem): VNode {
-  return (
-    <FormDialog
-      verb="Dismiss"
-      title="Take this off the list"
-      lead={
-        <>
-          <code>{subject}</code> comes back if something new happens to it.
-        </>
-      }
-      to="/dismiss"
-      fields={{ kind, subject, fingerprint }}
-    >
-      <NoteField />
-    </FormDialog>
-  );
-}
-
-function NoteField(): VNode {
-  return (
-    <Field label="Note">
-      <input name="note" maxlength={1000} required />
-    </Field>
   );
 }

@@ -3,10 +3,9 @@ import { PREFIXES } from '../../features/catalog/catalog-document.js';
 import {
   type DescribedEntry,
   MAX_PRICES_OF_PRODUCT,
-  type SeenPrice,
 } from '../../features/catalog/describe-catalog.query.js';
-import { costOf } from './attention-items.js';
 import { Form, FormDialog, PlanField } from './forms.js';
+import { priceLabel } from './prices.js';
 
 interface Shown {
   isIgnored?: boolean;
@@ -14,7 +13,6 @@ interface Shown {
   marked?: string;
 }
 
-/** The page must offer the catalog's plans as the suggestions `plans`. */
 export function CatalogEntries({ of, ...shown }: Shown & { of: DescribedEntry[] }): VNode {
   return (
     <ul class="items">
@@ -36,7 +34,7 @@ function Entry({ paddle_id, prices, isIgnored, marked }: DescribedEntry & Shown)
       <div>
         <h3>{name ?? `A ${isProduct ? 'product' : 'price'} with no known name`}</h3>
         {covered.map((price) => (
-          <p>{labelOf(price)}</p>
+          <p>{priceLabel(price) || price.price_id}</p>
         ))}
         <p class="quiet">
           <code>{paddle_id === marked ? <mark>{paddle_id}</mark> : paddle_id}</code>
@@ -69,8 +67,4 @@ function Entry({ paddle_id, prices, isIgnored, marked }: DescribedEntry & Shown)
       </div>
     </li>
   );
-}
-
-function labelOf(price: SeenPrice): string {
-  return [costOf(price), price.price_name].filter(Boolean).join(' · ') || price.price_id;
 }

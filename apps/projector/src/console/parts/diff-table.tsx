@@ -5,8 +5,9 @@ import { sourceIdOf } from '#domain/access/source';
 import { effectOf, noteOn, plansThatGo } from '../../operation/access-report.js';
 import type { Tone } from '../format.js';
 import { Empty } from './blocks.js';
+import { AccountLink, CustomerLink, SourceLink } from './id-links.js';
 import { Table } from './table.js';
-import { AccountLink, Badge, CustomerLink, Plans, SourceLink } from './values.js';
+import { Badge, Plans } from './values.js';
 
 export function DiffTable({ rows }: { rows: readonly AccessDiff[] }): VNode {
   return (

@@ -74,7 +74,7 @@ export function Field({ label, children }: { label: string; children: ComponentC
   );
 }
 
-/** The page must offer the catalog's plans as the suggestions `plans`. */
+/** It offers the catalog's plans, if the page has rendered them as `<Suggestions id="plans">`. */
 export function PlanField({ placeholder }: { placeholder?: string }): VNode {
   return (
     <Field label="Plan">
@@ -110,7 +110,7 @@ export function Suggestions({ id, of }: { id: string; of: readonly string[] }): 
 
 export function Filters(props: { to: string; isSet: boolean; children: ComponentChildren }): VNode {
   return (
-    <form action={props.to} class="row filters" aria-label="Filters">
+    <form action={props.to} class="row" aria-label="Filters">
       {props.children}
       <button>Filter</button>
       {props.isSet && (

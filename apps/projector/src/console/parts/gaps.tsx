@@ -6,7 +6,8 @@ import type { GapCodes } from '../../features/explain/explanation.js';
 import { wordGap } from '../../features/explain/wording.js';
 import { GrantDialog, LinkDialog } from './account-forms.js';
 import { Card } from './blocks.js';
-import { Form, PlanField } from './forms.js';
+import { Form } from './forms.js';
+import { MapPriceForm } from './prices.js';
 import { MARKED, Prose } from './prose.js';
 import { ReconcileButton } from './reconcile-button.js';
 
@@ -19,12 +20,7 @@ export function Gaps(props: { gaps: readonly Finding<GapCodes>[]; settings: Sett
     undescribed: () => <ReconcileButton settings={settings} />,
     failed: ReplayButton,
     stale: ReplayButton,
-    unmapped: ({ price_id }) => (
-      <Form to="/catalog/map" fields={{ paddle_id: price_id, dry_run: 'true' }}>
-        <PlanField placeholder="Pick or name one" />
-        <button class="primary">Preview</button>
-      </Form>
-    ),
+    unmapped: MapPriceForm,
     no_account: ({ id }) => <LinkDialog subscription_id={id} />,
     ended: ({ account_id, resource }) => <GrantDialog {...{ account_id, resource }} />,
   };

@@ -4,7 +4,8 @@ import { number } from '#infra/numbers';
 import type { Explanation } from '../../features/explain/explanation.js';
 import type { TransactionRow } from '../../features/payments/rows.js';
 import { Card, Facts } from './blocks.js';
-import { AccountLink, CustomerLink, None } from './values.js';
+import { AccountLink, CustomerLink } from './id-links.js';
+import { None } from './values.js';
 
 const MAX_LISTED = 6;
 

@@ -55,6 +55,5 @@ export function HolderTimeline({ of, payments, background }: HolderTimelineProps
 }
 
 function byTime(a: Pick<Moment, 'at'>, b: Pick<Moment, 'at'>): number {
-  const [first, second] = [a.at ?? '', b.at ?? ''];
-  return Number(first > second) - Number(first < second);
+  return (a.at ?? '').localeCompare(b.at ?? '');
 }

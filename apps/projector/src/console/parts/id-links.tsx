@@ -1,14 +1,38 @@
 import type { VNode } from 'preact';
-import { pathWith } from '../paths.js';
-import { CustomerLink, EventLink, SubscriptionLink, TransactionLink } from './values.js';
+import {
+  accessPath,
+  catalogPath,
+  eventPath,
+  type Fields,
+  historyPath,
+  pathWith,
+  subscriptionPath,
+} from '../paths.js';
+import { None } from './values.js';
 
-export function AdjustmentLink({ id }: { id: string }): VNode {
-  return (
-    <a class="id" href={pathWith('/events', { subscription: id })}>
-      {id}
-    </a>
-  );
-}
+const linkTo =
+  (pathOf: (id: string) => string) =>
+  ({ id, query = {} }: { id?: string | null; query?: Fields }): VNode =>
+    id ? (
+      <a class="id" href={pathWith(pathOf(id), query)}>
+        {id}
+      </a>
+    ) : (
+      <None />
+    );
+
+export const EventLink = linkTo(eventPath);
+export const SubscriptionLink = linkTo(subscriptionPath);
+export const CustomerLink = linkTo((id) => accessPath(id, 'customer'));
+export const AccountLink = linkTo((id) => accessPath(id, 'account'));
+
+export const TransactionLink = linkTo((id) => accessPath(id, 'transaction'));
+export const PriceLink = linkTo(catalogPath);
+export const AdjustmentLink = linkTo(historyPath);
+/** To a subscription or a transaction. */
+export const SourceLink = linkTo((id) =>
+  id.startsWith('txn_') ? accessPath(id, 'transaction') : subscriptionPath(id),
+);
 
 const LINKS = {
   adj: AdjustmentLink,

@@ -4,8 +4,9 @@ import type { TransactionRow } from '../../features/payments/rows.js';
 import { type Tone, words } from '../format.js';
 import { type Fields, pathWith } from '../paths.js';
 import { Card } from './blocks.js';
+import { CustomerLink, SubscriptionLink, TransactionLink } from './id-links.js';
 import { Table } from './table.js';
-import { Badge, CustomerLink, Day, None, SubscriptionLink, TransactionLink } from './values.js';
+import { Badge, Day, None } from './values.js';
 
 const TONES: Record<string, Tone> = {
   billed: 'info',

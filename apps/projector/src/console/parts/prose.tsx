@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import type { IdKind, Writer } from '../../features/explain/wording.js';
 import { dayAndTime } from '../format.js';
-import { pathWith } from '../paths.js';
-import { AccountLink, EventLink, SourceLink } from './values.js';
+import { AccountLink, EventLink, PriceLink, SourceLink } from './id-links.js';
 
 /** No stored text can hold this, so nobody's text can pass for a link. */
 const MARK = '\0';
@@ -11,11 +10,7 @@ const LINKS: Record<IdKind, (props: { id: string }) => VNode> = {
   source: SourceLink,
   event: EventLink,
   account: AccountLink,
-  price: ({ id }) => (
-    <a class="id" href={pathWith('/catalog', { paddle_id: id })}>
-      {id}
-    </a>
-  ),
+  price: PriceLink,
 };
 
 /** Writes sentences for `Prose`. */

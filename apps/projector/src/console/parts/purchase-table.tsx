@@ -1,20 +1,15 @@
 import type { VNode } from 'preact';
 import { number } from '#infra/numbers';
 import type { PurchaseRow } from '../../features/payments/rows.js';
+import { AccountLink, TransactionLink } from './id-links.js';
 import { Table } from './table.js';
-import { AccountLink, Badge, Day, None, Plans, TransactionLink } from './values.js';
+import { Badge, Day, None, Plans } from './values.js';
 
-export function PurchaseTable({
-  rows,
-  empty,
-}: {
-  rows: readonly PurchaseRow[];
-  empty?: VNode;
-}): VNode {
+export function PurchaseTable({ rows }: { rows: readonly PurchaseRow[] }): VNode {
   return (
     <Table
       rows={rows}
-      empty={empty}
+
       columns={{
         Purchase: (row) => (
           <>

@@ -2,8 +2,9 @@ import type { VNode } from 'preact';
 import { number } from '#infra/numbers';
 import type { SubscriptionRow } from '../../features/subscriptions/subscription-row.js';
 import { words } from '../format.js';
+import { SubscriptionLink } from './id-links.js';
 import { Table } from './table.js';
-import { Day, None, Plans, State, SubscriptionLink } from './values.js';
+import { Day, None, Plans, State } from './values.js';
 
 export function SubscriptionTable({
   rows,

@@ -8,8 +8,9 @@ import type { TransactionRow } from '../../features/payments/rows.js';
 import { CAUSES } from '../causes.js';
 import { type Tone, words } from '../format.js';
 import { eventPath, pathWith } from '../paths.js';
+import { SourceLink } from './id-links.js';
 import { PaymentState, toneOfPayment } from './payment-table.js';
-import { Badge, Day, Plans, SourceLink, State, Time, TONES } from './values.js';
+import { Badge, Day, Plans, State, Time, TONES } from './values.js';
 
 /** One thing that happened. */
 export interface Moment {

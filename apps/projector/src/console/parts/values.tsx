@@ -3,7 +3,6 @@ import type { Instant } from '#domain/instant';
 import type { EventState } from '#domain/log/outcome';
 import type { Status } from '#domain/subscription/subscription';
 import { ago, day, dayAndTime, type Tone, words } from '../format.js';
-import { accessPath, eventPath, type Fields, pathWith, subscriptionPath } from '../paths.js';
 
 export const TONES: Record<Status | EventState, Tone> = {
   active: 'good',
@@ -62,25 +61,3 @@ const timeAs =
 export const Day = timeAs(day);
 export const Time = timeAs(dayAndTime);
 export const Ago = timeAs(ago);
-
-const linkTo =
-  (pathOf: (id: string) => string) =>
-  ({ id, query = {} }: { id?: string | null; query?: Fields }): VNode =>
-    id ? (
-      <a class="id" href={pathWith(pathOf(id), query)}>
-        {id}
-      </a>
-    ) : (
-      <None />
-    );
-
-export const EventLink = linkTo(eventPath);
-export const SubscriptionLink = linkTo(subscriptionPath);
-export const CustomerLink = linkTo((id) => accessPath(id, 'customer'));
-export const AccountLink = linkTo((id) => accessPath(id, 'account'));
-
-export const TransactionLink = linkTo((id) => accessPath(id, 'transaction'));
-/** To a subscription or a transaction. */
-export const SourceLink = linkTo((id) =>
-  id.startsWith('txn_') ? accessPath(id, 'transaction') : subscriptionPath(id),
-);

@@ -4,8 +4,9 @@ import { number } from '#infra/numbers';
 import type { Explanation } from '../../features/explain/explanation.js';
 import { Card, Empty } from './blocks.js';
 import { Field, Hidden } from './forms.js';
+import { AccountLink, SourceLink } from './id-links.js';
 import { PAGE_SIZE, Table } from './table.js';
-import { AccountLink, None, Plans, SourceLink } from './values.js';
+import { None, Plans } from './values.js';
 
 interface Holding extends SourceId, Holder {
   plan: string;

@@ -37,12 +37,14 @@ export const NO_NEWS: News = { told: null, untold: [], items: {}, troubles: [] }
 const CALM_MS = 15 * 60_000;
 
 /** The webhook app's role may store any text as a cause. */
-export const knownOf = (causes: Refusal[]): Refusal[] =>
+export const knownCauses = (causes: Refusal[]): Refusal[] =>
   causes.filter((cause) => Object.hasOwn(REFUSALS, cause));
 
 export function codesOf({ findings }: Look): Code[] {
   return findings.flatMap(({ code, params }) =>
-    code === 'deliveries_failing' ? knownOf(params.causes).map((one) => `${code} (${one})`) : code,
+    code === 'deliveries_failing'
+      ? knownCauses(params.causes).map((one) => `${code} (${one})`)
+      : code,
   );
 }
 

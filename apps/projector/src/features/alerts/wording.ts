@@ -4,7 +4,7 @@ import { WRITE_FAULTS } from '#infra/database/write-fault';
 import { count, number } from '#infra/numbers';
 import { ATTENTION_KINDS } from '../attention/attention-item.js';
 import type { StatusCodes } from '../status/ledger-status.js';
-import { codesOf, type Counts, knownOf, type Look, type News } from './news.js';
+import { codesOf, type Counts, knownCauses, type Look, type News } from './news.js';
 import type { DatabaseFault } from './probe.js';
 
 // A message is made of our own words and of numbers. No id, name or error text enters it, so it
@@ -16,7 +16,7 @@ const REASONS: Wording<StatusCodes> = {
   deliveries_failing: ({ causes }) =>
     [
       'Deliveries were refused.',
-      ...knownOf(causes).map((one) => `${one}: ${REFUSALS[one].advice}`),
+      ...knownCauses(causes).map((one) => `${one}: ${REFUSALS[one].advice}`),
     ].join(' '),
   needs_attention: ({ kinds }) => `On the attention list: ${listOf(kinds)}.`,
   work_stalled: () => 'Work has been pending for over a minute.',

@@ -2,7 +2,7 @@ import type { Catalog } from '#domain/catalog/catalog';
 import { type CatalogEdits, plansAffected } from '#domain/catalog/catalog-edits';
 import type { Sql } from '#infra/database/connection';
 
-const IS_IN_CATALOG = (id: string): string => `${id} IN (SELECT paddle_id FROM paddle.catalog)`;
+const isInCatalog = (id: string): string => `${id} IN (SELECT paddle_id FROM paddle.catalog)`;
 
 /**
  * Those that ever had one of these ids, those whose events name one and are not stored yet,
@@ -15,10 +15,10 @@ const AFFECTED = `
     WHERE EXISTS (SELECT FROM unnest(catalog_ids) AS id WHERE id = ANY ($1))
        OR subscription_id IN (
          SELECT subscription_id FROM paddle.unmapped_items
-         WHERE ${IS_IN_CATALOG('price_id')} OR ${IS_IN_CATALOG('product_id')})
+         WHERE ${isInCatalog('price_id')} OR ${isInCatalog('product_id')})
     UNION ALL
     SELECT transaction_id, xmin::text FROM paddle.purchases
-    WHERE price_id = ANY ($1) OR product_id = ANY ($1) OR plan IS NULL AND ${IS_IN_CATALOG('price_id')}
+    WHERE price_id = ANY ($1) OR product_id = ANY ($1) OR plan IS NULL AND ${isInCatalog('price_id')}
     UNION ALL
     SELECT entity_id, event_id FROM paddle.events
     WHERE event_id = ANY (ARRAY(

@@ -4,6 +4,7 @@ import { includedIn } from '#domain/catalog/plans';
 import type { Sql } from '#infra/database/connection';
 import { Database } from '#infra/database/database';
 import { describePrice, type PriceDescription } from '../attention/describe-price.query.js';
+import { readTotals } from '../status/totals.js';
 import { readCatalog } from './stored-catalog.js';
 
 export interface SeenPrice extends PriceDescription {
@@ -70,12 +71,7 @@ export class DescribeCatalogHandler implements IQueryHandler<DescribeCatalog> {
 
 async function describe(sql: Sql, catalog: Catalog): Promise<DescribedCatalog> {
   const entries = await entriesByPlan(sql, catalog);
-  const totals = await sql.query<{ kind: string; label: string; count: number }>(
-    'SELECT * FROM paddle.totals',
-  );
-  const totalOf = (kind: string, plan: string): number =>
-    totals.find((total) => total.kind === kind && total.label === plan)?.count ?? 0;
-
+  const totals = await readTotals(sql);
   const inclusions = new Map(
     [...catalog.plans.keys()].map((plan) => [plan, includedIn(plan, catalog)]),
   );
@@ -88,8 +84,8 @@ async function describe(sql: Sql, catalog: Catalog): Promise<DescribedCatalog> {
       ...(catalog.plans.get(plan) ?? PLAIN_TERMS),
       included: inclusions.get(plan) ?? [],
       includers: [...inclusions].filter(([, all]) => all.includes(plan)).map(([name]) => name),
-      subscriptions: totalOf('plan', plan),
-      purchases: totalOf('purchased_plan', plan),
+      subscriptions: totals.plan.get(plan) ?? 0,
+      purchases: totals.purchased_plan.get(plan) ?? 0,
       entries: entries.get(plan) ?? [],
     }));
   return { plans, ignored: entries.get(null) ?? [] };

@@ -4,7 +4,7 @@ import { EVENT_STATES, type EventState } from '#domain/log/outcome';
 import type { Sql } from '#infra/database/connection';
 import { NotFound } from '#infra/errors';
 import { because } from '../../operation/refusal-codes.js';
-import { Field, Is, TEXT_OR_NULL } from '../../operation/shapes.js';
+import { Field, fieldNamesOf, Is, TEXT_OR_NULL } from '../../operation/shapes.js';
 
 export class EventSummary {
   @Field(Is.text) event_id!: string;
@@ -22,8 +22,7 @@ export class EventDetail extends EventSummary {
   @Field(Is.text) body!: string;
 }
 
-export const EVENT_COLUMNS =
-  'event_id, event_type, occurred_at, received_at, source, subscription_id, state, reason';
+export const EVENT_COLUMNS = fieldNamesOf(EventSummary);
 
 export async function findEvent(sql: Sql, eventId: string): Promise<EventDetail> {
   const [event] = await sql.query<EventSummary & { body: Buffer }>(

@@ -1,28 +1,21 @@
 import type { SellerRecords } from '#domain/access/seller-records';
 import { type AccessSource, type Holder, plansOf, sumOfQuantities } from '#domain/access/source';
 import type { Finding } from '#domain/finding';
-import type { Instant } from '#domain/instant';
 import type { Fold } from '#domain/log/outcome';
 import type { Payment } from '#domain/transaction/fold-transaction';
-import type { Connection, Sql } from '#infra/database/connection';
+import type { Connection } from '#infra/database/connection';
 import type { Engine } from '../../engine/engine.js';
 import { addContexts, foldHistory } from '../../engine/fold-history.js';
 import type { Projection } from '../../engine/projection.js';
 import { historyUntil, readHistories } from '../../engine/read-histories.js';
 import { readSellerRecords } from '../../engine/read-seller-records.js';
-import type {
-  CauseCodes,
-  ExplainedEntity,
-  Explanation,
-  NoteCodes,
-  TimelineEntry,
-} from './explanation.js';
+import type { CauseCodes, ExplainedEntity, Explanation, NoteCodes } from './explanation.js';
 import { type Lag, readLags } from './lags.js';
-import { timelineOf } from './timeline.js';
+import { type ReadRelated, timelineOf } from './timeline.js';
 import { accountReasonFor, reasonOf, wordNotes } from './wording.js';
 
 /** What the log alone says of one entity. */
-export interface LogReading {
+interface LogReading {
   /** Null while none of its events has applied. */
   shown: (Holder & { status: string }) | null;
   sources: AccessSource[];
@@ -35,13 +28,8 @@ export interface LogReading {
 /** How one kind of entity is explained. */
 export interface Explainer<Folded extends Fold<unknown>> {
   projection: Projection;
-  tell(folded: Folded, records: SellerRecords): LogReading;
-  /** Other entities' events that belong on each one's timeline. */
-  related(
-    sql: Sql,
-    ids: readonly string[],
-    at: Instant | null,
-  ): Promise<Map<string, TimelineEntry[]>>;
+  describe(folded: Folded, records: SellerRecords): LogReading;
+  related: ReadRelated;
 }
 
 /** Folds the events that had occurred by `at`, under today's catalog and links. Gives each by its id. */
@@ -66,7 +54,7 @@ export async function explainEntities<Folded extends Fold<unknown>>(
     at === null ? await readLags(engine, tx, entities, kind === 'account') : new Map<string, Lag>();
 
   return entities.map(({ entity_id, folded, ignored }) => {
-    const logged = explainer.tell(folded as Folded, records);
+    const logged = explainer.describe(folded as Folded, records);
     const timeline = timelineOf(folded!.outcomes, ignored, related.get(entity_id) ?? []);
     const account_reason = accountReasonFor(logged.shown?.account_id != null, logged.boundBy);
     return [

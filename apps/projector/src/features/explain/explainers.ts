@@ -14,7 +14,7 @@ import { readAdjustmentEvents, readRelated } from './timeline.js';
 export const SUBSCRIPTION_EXPLAINER: Explainer<SubscriptionFold> = {
   projection: SUBSCRIPTION,
   related: readRelated,
-  tell: ({ state }, { links }) => ({
+  describe: ({ state }, { links }) => ({
     shown: state,
     sources: state ? [subscriptionSource(state)] : [],
     event_id: state?.last_event_id ?? null,
@@ -27,7 +27,7 @@ export const SUBSCRIPTION_EXPLAINER: Explainer<SubscriptionFold> = {
 export const TRANSACTION_EXPLAINER: Explainer<Fold<Payment>> = {
   projection: TRANSACTION,
   related: readAdjustmentEvents,
-  tell({ state, outcomes }) {
+  describe({ state, outcomes }) {
     const { transaction, purchases = [], boundBy = 'token' } = state ?? {};
     const { status = null, subscription_id = null } = transaction ?? {};
     return {

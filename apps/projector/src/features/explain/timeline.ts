@@ -5,7 +5,8 @@ import type { Sql } from '#infra/database/connection';
 import type { LoggedEvent } from '../../engine/projection.js';
 import type { TimelineEntry } from './explanation.js';
 
-type Related = (
+/** Other entities' events that belong on the timelines of these ones, by id. */
+export type ReadRelated = (
   sql: Sql,
   ids: readonly string[],
   at: Instant | null,
@@ -13,7 +14,7 @@ type Related = (
 
 /** Takes a query of outcomes, each with the `id` of the entity on whose timeline it belongs. */
 const relatedBy =
-  (outcomes: string): Related =>
+  (outcomes: string): ReadRelated =>
   async (sql, ids, at) => {
     const related = new Map(ids.map((id): [string, TimelineEntry[]] => [id, []]));
     const rows = await sql.query<TimelineEntry & { id: string }>(

@@ -1,11 +1,13 @@
 import type { SubscriptionFacts } from '#domain/subscription/read-subscription';
 import type { NewEvent } from '#infra/database/append-events';
-import { countOurs, driftOf, type OurSubscription, readOurs } from './drift.js';
+import { driftOf } from './drift.js';
 import { type Listed, listSubscriptions } from './listed.js';
+import { countOurs, type OurSubscription, readExpected, readOurs } from './our-subscriptions.js';
 import { MAX_REPORTED, type Reconciling } from './reports.js';
-import { type Run, takeIn } from './run.js';
+import type { Run } from './run.js';
 import { snapshotOf } from './snapshot.js';
-import { readExpected, storeUnlisted } from './unlisted.js';
+import { takeIn } from './take-in.js';
+import { storeUnlisted } from './unlisted.js';
 
 /** Compares every subscription of Paddle's with ours, and logs a snapshot where they differ. */
 export async function compareSubscriptions(run: Run, report: Reconciling): Promise<void> {

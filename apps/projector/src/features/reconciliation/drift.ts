@@ -1,55 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Instant } from '#domain/instant';
-import { SIMULATED_ID_PREFIX } from '#domain/log/sift';
 import type { SubscriptionFacts } from '#domain/subscription/read-subscription';
 import { type Details, isEntitled, type Item } from '#domain/subscription/subscription';
-import type { Sql } from '#infra/database/connection';
-import type { Engine } from '../../engine/engine.js';
-import { readHistories } from '../../engine/read-histories.js';
-import type { SubscriptionRow } from '../subscriptions/subscription-row.js';
-
-/** A subscription as the ledger has it. */
-export interface OurSubscription extends SubscriptionRow {
-  /** `data.updated_at` of its last event. */
-  version: Instant | null;
-}
-
-/** What only Paddle's simulator has spoken of is left out. */
-export function readOurs(
-  engine: Engine,
-  ids: readonly string[],
-): Promise<Map<string, OurSubscription>> {
-  return engine.database.transaction(
-    async (tx) => {
-      const rows = await tx.query<SubscriptionRow>(
-        'SELECT * FROM paddle.subscriptions WHERE subscription_id = ANY ($1) AND NOT starts_with(last_event_id, $2)',
-        [ids, SIMULATED_ID_PREFIX],
-      );
-      const events = (await readHistories(engine, tx, ids)).flatMap((history) => history.events);
-      const versions = new Map(
-        events.map(({ event_id, facts }) => [
-          event_id,
-          (facts as Partial<SubscriptionFacts>).updated_at,
-        ]),
-      );
-      return new Map(
-        rows.map((row) => [
-          row.subscription_id,
-          { version: versions.get(row.last_event_id) ?? null, ...row },
-        ]),
-      );
-    },
-    { isReadOnly: true, isByKey: true },
-  );
-}
-
-export async function countOurs(sql: Sql): Promise<number> {
-  const [row] = await sql.query<{ count: number }>(
-    'SELECT count(*) FROM paddle.subscriptions WHERE NOT starts_with(last_event_id, $1)',
-    [SIMULATED_ID_PREFIX],
-  );
-  return row?.count ?? 0;
-}
+import type { OurSubscription } from './our-subscriptions.js';
 
 /** The fields in which we differ from Paddle. None, if we heard something newer in the meantime. */
 export function driftOf(ours: OurSubscription | undefined, listed: SubscriptionFacts): string[] {

@@ -3,7 +3,8 @@ import type { NewEvent } from '#infra/database/append-events';
 import { PaddleApiError } from '#infra/paddle/api-error';
 import { type Checkpoint, missedAmong, readCheckpoint } from './missed-events.js';
 import { MAX_REPORTED, type Reconciling } from './reports.js';
-import { entitiesAffectedBy, type Run, takeIn } from './run.js';
+import type { Run } from './run.js';
+import { entitiesAffectedBy, takeIn } from './take-in.js';
 import { isRequired, readWatchedTypes } from './watched-types.js';
 import { WebhookStart } from './webhook-start.js';
 
@@ -26,7 +27,7 @@ export async function fetchEvents(run: Run, report: Reconciling): Promise<void> 
     report.events_predating += undelivered.length - missed.length;
     report.events_missed += missed.length;
     report.missed = [...report.missed, ...missed]
-      .sort((a, b) => Number(a.occurred_at < b.occurred_at) - Number(a.occurred_at > b.occurred_at))
+      .sort((a, b) => b.occurred_at.localeCompare(a.occurred_at))
       .slice(0, MAX_REPORTED);
     run.figures.last_missed_at = report.last_missed_at = report.missed[0]?.occurred_at ?? null;
     const done = report.events_listed;

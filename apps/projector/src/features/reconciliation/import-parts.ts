@@ -7,8 +7,9 @@ import { TRANSACTION } from '../../projections/transaction.projection.js';
 import { readBookmark, saveBookmark } from './bookmark.js';
 import { list, type Listed, listSubscriptions } from './listed.js';
 import type { Imported } from './reports.js';
-import { entitiesAffectedBy, type Run, takeIn } from './run.js';
+import type { Run } from './run.js';
 import { snapshotOf } from './snapshot.js';
+import { entitiesAffectedBy, takeIn } from './take-in.js';
 
 /** What the parts of one import work with. */
 export interface Importing extends Run {

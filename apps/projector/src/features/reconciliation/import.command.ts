@@ -5,7 +5,6 @@ import { KEY_PERMISSIONS } from '#infra/paddle/permissions';
 import { NoInput } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { removeBookmark } from './bookmark.js';
-import { countOurs } from './drift.js';
 import { FailedHalfway } from './failed-halfway.js';
 import {
   importAdjustments,
@@ -14,8 +13,9 @@ import {
   importSubscriptions,
   importTransactions,
 } from './import-parts.js';
+import { countOurs } from './our-subscriptions.js';
 import { recordRun, summaryOfLosses } from './record-run.js';
-import { type Imported, type ImportPart, IMPORT_PARTS } from './reports.js';
+import { IMPORT_PARTS, type Imported, type ImportPart } from './reports.js';
 import type { Run } from './run.js';
 import { Runner } from './runner.js';
 

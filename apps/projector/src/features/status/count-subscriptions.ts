@@ -1,6 +1,7 @@
 import { type Status, STATUSES } from '#domain/subscription/subscription';
 import type { Sql } from '#infra/database/connection';
 import { Field, Is } from '../../operation/shapes.js';
+import { readTotals } from './totals.js';
 
 class StatusCount {
   @Field(Is.oneOf(STATUSES)) status!: Status;
@@ -20,16 +21,9 @@ export class SubscriptionCounts {
 }
 
 export async function countSubscriptions(sql: Sql): Promise<SubscriptionCounts> {
-  const totals = await sql.query<{ kind: string; label: string; count: number }>(
-    'SELECT * FROM paddle.totals ORDER BY count DESC, label',
-  );
+  const totals = await readTotals(sql);
   return {
-    by_status: STATUSES.map((status) => ({
-      status,
-      count: totals.find(({ kind, label }) => kind === 'status' && label === status)?.count ?? 0,
-    })),
-    by_plan: totals
-      .filter(({ kind }) => kind === 'plan')
-      .map(({ label, count }) => ({ plan: label, count })),
+    by_status: STATUSES.map((status) => ({ status, count: totals.status.get(status) ?? 0 })),
+    by_plan: [...totals.plan].map(([plan, count]) => ({ plan, count })),
   };
 }

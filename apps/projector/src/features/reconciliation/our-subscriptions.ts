@@ -1,0 +1,70 @@
+import type { Instant } from '#domain/instant';
+import { SIMULATED_ID_PREFIX } from '#domain/log/sift';
+import type { SubscriptionFacts } from '#domain/subscription/read-subscription';
+import type { Sql } from '#infra/database/connection';
+import type { Database } from '#infra/database/database';
+import type { Engine } from '../../engine/engine.js';
+import { readHistories } from '../../engine/read-histories.js';
+import type { SubscriptionRow } from '../subscriptions/subscription-row.js';
+
+/** Leaves out the simulated ones, which Paddle's API never lists. */
+const REAL_SUBSCRIPTIONS = `paddle.subscriptions WHERE NOT starts_with(last_event_id, '${SIMULATED_ID_PREFIX}')`;
+
+/** A subscription as the ledger has it. */
+export interface OurSubscription extends SubscriptionRow {
+  /** `data.updated_at` of its last event. */
+  version: Instant | null;
+}
+
+/** The real ones among these, by id. */
+export function readOurs(
+  engine: Engine,
+  ids: readonly string[],
+): Promise<Map<string, OurSubscription>> {
+  return engine.database.transaction(
+    async (tx) => {
+      const rows = await tx.query<SubscriptionRow>(
+        `SELECT * FROM ${REAL_SUBSCRIPTIONS} AND subscription_id = ANY ($1)`,
+        [ids],
+      );
+      const events = (await readHistories(engine, tx, ids)).flatMap((history) => history.events);
+      const versions = new Map(
+        events.map(({ event_id, facts }) => [
+          event_id,
+          (facts as Partial<SubscriptionFacts>).updated_at,
+        ]),
+      );
+      return new Map(
+        rows.map((row) => [
+          row.subscription_id,
+          { version: versions.get(row.last_event_id) ?? null, ...row },
+        ]),
+      );
+    },
+    { isReadOnly: true, isByKey: true },
+  );
+}
+
+export async function countOurs(sql: Sql): Promise<number> {
+  const [row] = await sql.query<{ count: number }>(`SELECT count(*) FROM ${REAL_SUBSCRIPTIONS}`);
+  return row?.count ?? 0;
+}
+
+/**
+ * The real subscriptions that are here as a comparison begins, which Paddle must therefore list.
+ * One that comes later may be newer than the page that would have shown it.
+ */
+export function readExpected(database: Database): Promise<Set<string>> {
+  return database.transaction(
+    async (tx) => {
+      const ids = new Set<string>();
+      await tx.each<{ subscription_id: string }>(
+        `SELECT subscription_id FROM ${REAL_SUBSCRIPTIONS}`,
+        [],
+        ({ subscription_id }) => ids.add(subscription_id),
+      );
+      return ids;
+    },
+    { isReadOnly: true },
+  );
+}

@@ -1,8 +1,9 @@
 import Papa from 'papaparse';
 
 /**
- * What a spreadsheet would run or rewrite: a formula, a long or padded number, a date or a truth
- * value. That is whatever starts with no letter, but for a short whole number, and a few words.
+ * Text that a spreadsheet would run as a formula, or rewrite as a number, a date or a truth value.
+ * That is anything that does not start with a letter (except a short whole number), "true" and
+ * "false", and a month followed by digits.
  */
 const NOT_PLAIN_TEXT =
   /^(?![1-9]\d{0,10}$)\P{L}|^(?:true|false)\s*$|^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]*\d[\d ,./-]*$/iu;

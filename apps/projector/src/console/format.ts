@@ -17,7 +17,7 @@ export function words(name: string): string {
   return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
 }
 
-/** Who is behind an entry of the record, to follow "the". */
+/** An admin action's actor, worded to follow "the". */
 export const actorOf = (actor: string): string => ({ cli: 'command', api: 'API' })[actor] ?? actor;
 
 export const day = (at: Instant): string => DAY.format(new Date(at));

@@ -2,7 +2,7 @@ import type { AccessDiff } from '#domain/access/access-diff';
 import type { Sql } from '#infra/database/connection';
 import { inBatches } from '../engine/entity-batches.js';
 
-/** It is part of how they are stored, so it is apart from the page size of lists. */
+/** Diffs are stored in pages of this size, so it cannot change with the page size of lists. */
 export const DIFFS_PER_PAGE = 50;
 export const PAGES_PER_STATEMENT = 100;
 

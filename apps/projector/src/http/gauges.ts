@@ -22,7 +22,8 @@ const zeros = (keys: readonly string[]): Record<string, number> =>
 const unixTime = (at: Instant | null): number => (at ? Date.parse(at) / 1000 : 0);
 
 export function statusReadings(status: LedgerStatus): Reading[] {
-  // A date in the future does not show that something is young, so its distance counts too.
+  // A time in the future comes from a wrong clock. Its distance counts as age, so that it cannot
+  // hide a stall.
   const age = (at: Instant | null): number =>
     Math.abs(Date.parse(status.as_of) - Date.parse(at ?? status.as_of)) / 1000;
   const time = (name: string, when: string, at: Instant | null): Reading =>

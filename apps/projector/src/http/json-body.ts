@@ -3,7 +3,10 @@ import { parse } from 'lossless-json';
 import { nestedTooDeep } from '#infra/validate';
 import { givenTwice } from '../operation/merge-fields.js';
 
-/** Fastify's own parser, except that of a key with two values it would silently keep the last. */
+/**
+ * Parses JSON as Fastify does, and also refuses a key with two values, of which Fastify would
+ * silently keep the last.
+ */
 export function addJsonParser(fastify: FastifyInstance): void {
   const parseJson = fastify.getDefaultJsonParser('error', 'error');
   fastify.addContentTypeParser<string>(

@@ -22,7 +22,10 @@ import { AUDIENCE, type Description, DESCRIPTION } from '../operation/routes.js'
 import { type Class, Is } from '../operation/shapes.js';
 import { Problem, PROBLEM_JSON } from './problem.filter.js';
 
-/** The decorators of Swagger write on the controllers, which every app of a process shares. */
+/**
+ * Built once per process: Swagger's decorators change the controller classes, and must not be
+ * applied twice.
+ */
 let document: OpenAPIObject | undefined;
 
 /**
@@ -52,7 +55,10 @@ export function openApiOf(app: NestFastifyApplication): OpenAPIObject {
   return document;
 }
 
-/** A generator names only the types that `components` lists. Null belongs to a field, not a type. */
+/**
+ * Every titled schema in this part of the document, for `components`, from which client generators
+ * take their type names. `nullable` is dropped, since it describes one field and not the type.
+ */
 function titledSchemasIn(part: unknown): [string, SchemaObject][] {
   if (typeof part !== 'object' || part === null) return [];
   const inner = Object.values(part).flatMap(titledSchemasIn);

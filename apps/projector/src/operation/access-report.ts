@@ -37,7 +37,7 @@ export function lossesFirst<Diff extends AccessDiff>(diffs: readonly Diff[]): Di
   return [...diffs.filter(lossOf), ...diffs.filter((diff) => !lossOf(diff))];
 }
 
-/** Each plan that goes up or down, with its quantity wherever that says more than its name. */
+/** The plans whose quantity rises, or falls: "pro", "seats (5)" or "2 of seats (5 to 3)". */
 export function plansThatGo(way: 'up' | 'down', changes: readonly QuantityChange[]): string[] {
   return changes
     .filter((change) => isDecrease(change) === (way === 'down'))
@@ -48,7 +48,10 @@ export function plansThatGo(way: 'up' | 'down', changes: readonly QuantityChange
     });
 }
 
-/** What a diff comes to. A source that stays entitled can still lose its only plan. */
+/**
+ * A diff's effect in a few words, for a table. A source that stays entitled can still lose its only
+ * plan.
+ */
 export function effectOf(diff: AccessDiff & Partial<Taken> & { is_paused?: boolean }): string {
   const { access, moved_from, gained_plans, lost_plans, quantities, taken_features = [] } = diff;
   if (access !== 'same') return access === 'lost' ? 'Loses access' : 'Gains access';
@@ -60,7 +63,10 @@ export function effectOf(diff: AccessDiff & Partial<Taken> & { is_paused?: boole
   return gained_plans.length > 0 ? 'Gains a plan' : 'Gets more';
 }
 
-/** What the plans gained and lost leave unsaid. */
+/**
+ * A sentence on what the lists of plans gained and lost do not show: a move, a hold or a lost
+ * feature. Empty if there is none.
+ */
 export function noteOn(diff: AccessDiff & Partial<Taken> & { is_paused?: boolean }): string {
   const { moved_from, taken = [], taken_features = [], quantities, is_paused } = diff;
   if (moved_from) {

@@ -23,11 +23,11 @@ export class ConsentInput extends DryRunInput {
 export class AccessReport extends RefoldReport {
   @Field(Is.flag) dry_run!: boolean;
   @Field(ACCESS_DIFFS) shifts!: AccessDiff[];
-  /** Of the losses. Given with the real change, it allows these and no others. */
+  /** A hash of the losses. Passed to the real change, it allows these losses and no others. */
   @Field(Is.text) fingerprint!: string;
 }
 
-/** What a refusal for the sake of someone's access reports. */
+/** What is reported when a change is refused because someone would lose access. */
 export type Losses = Pick<AccessReport, 'shifts' | 'fingerprint'> & { needs_force?: boolean };
 
 export class LossRefused extends Refused {

@@ -25,7 +25,8 @@ export function IsLine(maxLength: number): PropertyDecorator {
 
 /** The site's name for an account or a resource, exactly as the site itself gives it. */
 export function IsExactSiteId(): PropertyDecorator {
-  // A number is its digits, unless JSON rounded it.
+  // A site may send a numeric id as a JSON number. One too large to be exact stays a number, and is
+  // refused.
   const digits = Transform(({ value }) =>
     Number.isSafeInteger(value) ? String(value) : (value as unknown),
   );

@@ -11,7 +11,10 @@ export function textFields(source: unknown): NamedValue[] {
   );
 }
 
-/** Makes one input of a request's fields. Neither of two values wins: either may be the safe one. */
+/**
+ * Merges a request's fields into one input. A field with two different values is refused, since
+ * picking one could turn a dry run into a real one.
+ */
 export function mergeFields(fields: readonly NamedValue[]): JsonObject {
   const merged = new Map<string, unknown>();
   for (const [name, value] of fields) {

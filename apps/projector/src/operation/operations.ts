@@ -3,7 +3,7 @@ import { type Command, CommandBus, Query, QueryBus } from '@nestjs/cqrs';
 
 export type Operation<Result> = Command<Result> | Query<Result>;
 
-/** Runs a command or a query, so that a caller needs one door and not two buses. */
+/** Runs a command or a query, so that a caller need not know which bus it belongs to. */
 @Injectable()
 export class Operations {
   constructor(

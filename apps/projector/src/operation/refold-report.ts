@@ -21,7 +21,9 @@ export function setAsideWarning({ set_aside }: RefoldReport): string | null {
   );
 }
 
-/** What a preview showed has happened, but for the entities that could not be stored. */
+/**
+ * The previewed diffs that really took effect: all but those of entities that could not be stored.
+ */
 export function withoutSetAside<Diff extends AccessDiff>(
   diffs: readonly Diff[],
   setAside: readonly string[],

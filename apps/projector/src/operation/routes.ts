@@ -27,9 +27,13 @@ function routes(audience: string, guard: typeof AdminGuard | typeof SiteGuard): 
 export interface Description {
   summary: string;
   result: Shape<never>;
-  /** For a body that is a document, and no input. The input then comes from the query. */
+  /**
+   * Set if the body is a whole document, such as the catalog. The options then come from the query.
+   */
   document?: Shape<never>;
-  /** For an answer that is not JSON. That is an export, which no viewer gets. */
+  /**
+   * Set if the answer is not JSON. Such a route counts as an export, which is closed to viewers.
+   */
   mediaType?: string;
   /** An optional header that the route reads. */
   header?: string;

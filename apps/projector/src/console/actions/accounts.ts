@@ -15,7 +15,10 @@ import { askAbout, withConsent } from './consent.js';
 export const link = relink({ label: 'Link', to: '/link' }, Link);
 export const unlink = relink({ label: 'Unlink', to: '/unlink' }, Unlink);
 
-/** Says in a notice that it is done, or else on a page of its own what stood in the way. */
+/**
+ * Links or unlinks. Success is a notice on the page that the form was on. Losses to confirm, or
+ * rows that could not be stored, are shown as the result of a job that ends at once.
+ */
 function relink(
   form: { label: string; to: string },
   Operation: typeof Link | typeof Unlink,

@@ -3,7 +3,10 @@ import { type Losses, LossRefused } from '../../operation/consent.js';
 import { type Confirmation, type JobResult, summarize } from '../job-result.js';
 import type { Fields } from '../paths.js';
 
-/** A form's input for a change that can take access. One that saw no losses consents to none. */
+/**
+ * A form's input for a change that can take access. A form with no fingerprint showed no losses, so
+ * it consents to none.
+ */
 export function withConsent(input: Fields): Fields {
   return { fingerprint: fingerprintOf([]), ...input };
 }

@@ -106,7 +106,7 @@ async function holderView(
   );
 }
 
-/** All of theirs that may have a name, a refund or an item under attention. */
+/** The ids to look up names, refunds and attention items for. */
 function idsIn(explanation: Explanation, payments: readonly TransactionRow[]): string[] {
   const { id, kind, subscriptions, transactions, gaps } = explanation;
   const ids = [

@@ -113,7 +113,7 @@ interface Fault {
   detail: string;
 }
 
-/** What speaks against each secret, by its name. */
+/** The sign, if there is one, that each secret is wrong. By the setting's name. */
 function faultsOf({ findings, check_error }: LedgerStatus): Record<string, Fault | undefined> {
   const isWrong = findings.some(
     ({ code, params }) => code === 'deliveries_failing' && params.causes.includes('wrong_secret'),

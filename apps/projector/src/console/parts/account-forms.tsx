@@ -32,7 +32,10 @@ export function LinkDialog({
   );
 }
 
-/** For what may have a holder already: the form then stands beside the claims, filled in. */
+/**
+ * Leads to the page of claims. It stands in for `LinkDialog` where there may be a holder already,
+ * whom the admin should see first.
+ */
 export function ClaimsLink({ id }: { id: string }): VNode {
   const { url, isAdmin } = useFrame();
   return (
@@ -60,7 +63,10 @@ export function LinkForm({
   );
 }
 
-/** Takes a dry run of the unlink, and consents to that alone. */
+/**
+ * Takes the report of a dry run, and sends its fingerprint, so that only the losses shown are
+ * allowed.
+ */
 export function UnlinkDialog({ edits: [edit], fingerprint }: LinkReport): VNode | null {
   if (!edit?.from) return null;
   const { from, plans } = edit;

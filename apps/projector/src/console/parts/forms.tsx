@@ -14,12 +14,17 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-/** Starts the name under which a `Field` describes itself, for a form that must be shown again. */
+/**
+ * Each `Field` sends its type and label in a hidden field with this prefix, so that a refused form
+ * can be shown again from the request alone.
+ */
 export const TYPED = '_typed.';
 
 const IsInForm = createContext(false);
 
-/** Acts once, and is shown to admins alone. */
+/**
+ * A POST form, shown only to admins. Its `_once` key makes it act once, however often it is sent.
+ */
 export function Form({ to, fields, class: className = 'row', children }: FormProps): VNode | null {
   const { csrfToken, url, isAdmin, singleUse } = useFrame();
   if (singleUse?.results.has(to)) return <AlreadySent result={singleUse.results.get(to)} />;

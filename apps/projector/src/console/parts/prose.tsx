@@ -3,7 +3,10 @@ import type { IdKind, Writer } from '../../features/explain/wording.js';
 import { dayAndTime } from '../format.js';
 import { AccountLink, EventLink, PriceLink, SourceLink } from './id-links.js';
 
-/** No stored text can hold this, so nobody's text can pass for a link. */
+/**
+ * Separates an id from the text around it. PostgreSQL cannot store a NUL, so no user's text can
+ * pass for a link.
+ */
 const MARK = '\0';
 
 const LINKS: Record<IdKind, (props: { id: string }) => VNode> = {
@@ -13,7 +16,7 @@ const LINKS: Record<IdKind, (props: { id: string }) => VNode> = {
   price: PriceLink,
 };
 
-/** Writes sentences for `Prose`. */
+/** Writes each id as MARK kind MARK id MARK, for `Prose` to turn into a link. */
 export const MARKED: Writer = { time: dayAndTime, id: (kind, id) => ['', kind, id, ''].join(MARK) };
 
 /** Sentences that were written with `MARKED`, each id in them as a link. */

@@ -82,7 +82,10 @@ export function StatusVerdict(status: LedgerStatus): VNode {
   );
 }
 
-/** The verdict lets some refusals pass, and a failed check is no alarm. The heading must not deny either. */
+/**
+ * The heading says "All is well" or "Nothing looks wrong" only if no check has failed and no
+ * refusal of the last day looks suspect. The verdict alone allows both.
+ */
 function headingOf(status: LedgerStatus): { tone: Tone; title: string } {
   if (status.verdict === 'attention')
     return { tone: 'warn', title: 'Something needs your attention' };

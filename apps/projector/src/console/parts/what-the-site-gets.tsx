@@ -13,7 +13,10 @@ interface Holding extends SourceId, Holder {
   quantity: number;
 }
 
-/** One row for each plan of each source. An account may have thousands, so a long table is asked by resource. */
+/**
+ * One row for each plan of each source. An account may have thousands, so a long table gets a
+ * filter by resource.
+ */
 export function WhatTheSiteGets({ of, resource }: { of: Explanation; resource?: string }): VNode {
   const all = holdingsOf(of);
   const wanted = resource?.trim();

@@ -23,8 +23,9 @@ export async function sendOnce(
 }
 
 /**
- * A job's page shows one moment, so each of its forms is the same form however often the page is
- * opened. Any other page shows the present, and its forms are new each time.
+ * Which forms of a job's page have been sent. That page shows one past moment, so each of its forms
+ * can be sent once, however often it is opened. Any other page shows the present, and gets new
+ * forms each time.
  */
 export async function singleUseOf(
   store: Store,

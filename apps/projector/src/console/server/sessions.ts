@@ -11,12 +11,14 @@ export type Role = 'admin' | 'viewer';
 export interface Pass {
   id: string;
   role: Role;
-  /** Of the token that it was given for, so that a new token ends it. */
+  /** An HMAC under the token that signed in, so that changing the token ends the session. */
   stamp: string;
 }
 
 export interface Visitor extends Pass {
-  /** Why nobody can tell whether it has signed out. Nothing stored is then shown or changed. */
+  /**
+   * Set if the database could not say whether it has signed out. Every page then shows this error.
+   */
   doubt?: DatabaseUnavailable;
 }
 

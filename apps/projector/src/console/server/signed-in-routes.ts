@@ -30,7 +30,8 @@ export function addSignedInRoutes(scope: FastifyInstance, app: NestFastifyApplic
   function visitOf(request: FastifyRequest): Visit {
     if (request.visitor!.doubt) throw request.visitor!.doubt;
     const fields = fieldsOf(request);
-    // Those with an underscore are the form's own.
+    // Fields that start with an underscore, such as `_csrf`, belong to the console and not to the
+    // operation.
     const input = Object.fromEntries(Object.entries(fields).filter(([name]) => name[0] !== '_'));
     const publicUrl =
       settings.PUBLIC_URL ?? (hasWebhook ? request.session.get('origin') : undefined);

@@ -12,7 +12,7 @@ export interface RecordedGrant extends Account {
 
 export interface RecordedLinks {
   count: number;
-  /** The first of them. */
+  /** Only the first hundred. */
   edits: (SourceId & { from: Account | null; to: Account | null })[];
 }
 

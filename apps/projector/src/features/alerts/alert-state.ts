@@ -14,7 +14,10 @@ export interface AlertState {
 /** Between two messages, and between two tries of one. */
 export const PAUSE_MS = 60_000;
 
-/** It outlasts a post and the pause, so the pause holds even if the sender dies halfway. */
+/**
+ * Lets one projector at a time send. It lasts longer than a post and the pause together, so the
+ * pause is kept even if the sender dies.
+ */
 export const ALERT_LEASE = new Lease<AlertState>(
   'paddle.alert_state',
   ANSWER_TIMEOUT_MS + PAUSE_MS + 5000,
@@ -22,8 +25,8 @@ export const ALERT_LEASE = new Lease<AlertState>(
 );
 
 /**
- * Leaves word of an outage that has just ended, unless another projector has for the same one.
- * No message then leaves for `pauseMs`.
+ * Records a database outage that has just ended, so that the next message reports it. If another
+ * projector has recorded an overlapping one, that record stays. No message is sent for `pauseMs`.
  */
 export async function recordOutage(sql: Sql, lastedMs: number, pauseMs: number): Promise<void> {
   await sql.query(

@@ -14,12 +14,16 @@ import { wordNews, wordOutage } from './wording.js';
 
 const POLL_MS = 10_000;
 const OUTAGE_MS = 120_000;
-/** After a look that found nothing, the next waits this many times as long as it took. */
+/**
+ * After a check that found no news, the next waits this many times as long as that one took. This
+ * bounds the load on a large database.
+ */
 const REST_FACTOR = 20;
 
 /**
- * Tells `ALERT_URL` what has changed. News is stored before it is sent and cleared only after, so
- * it arrives at least once. Without the database, each projector can only speak for itself.
+ * Posts to `ALERT_URL` when the verdict's reasons change or new items need attention. The news is
+ * stored before it is sent and cleared only after, so it arrives at least once. While the database
+ * is down the projectors cannot coordinate, so each reports the outage itself.
  */
 @Injectable()
 export class Alerter implements OnApplicationBootstrap {
@@ -80,7 +84,10 @@ export class Alerter implements OnApplicationBootstrap {
     outage.pausedUntil = performance.now() + PAUSE_MS;
   }
 
-  /** The return is news like any other, even if the receiver never heard of the outage. */
+  /**
+   * Once the database is back, records a long outage as news, even if no message about it got
+   * through.
+   */
   private async endOutage(): Promise<void> {
     const [outage, now] = [this.outage, performance.now()];
     if (outage && now - outage.since >= OUTAGE_MS) {

@@ -2,9 +2,11 @@ import type { Sql } from '#infra/database/connection';
 import type { Look } from './news.js';
 
 /**
- * Reads the status and, from the same snapshot, counts the items that are new since the last look.
- * As with a dismissal, one cause fewer is no news and one more is. An item that has left the list
- * is forgotten, so its return is news. Only differences are written, and no item leaves the server.
+ * Reads the status and, in the same snapshot, counts the attention items that are new since the
+ * last call. `paddle.noted_items` remembers each item's causes, as its `revision`.
+ *
+ * An item is new if it was not noted, or has a cause that it did not have. One that has left the
+ * list is forgotten, so it is new again if it returns. Only counts leave the database.
  */
 export async function look(tx: Sql): Promise<Look> {
   const [row] = await tx.query<Look>(`

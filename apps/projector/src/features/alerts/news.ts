@@ -6,9 +6,10 @@ import type { LedgerStatus } from '../status/ledger-status.js';
 type Code = string;
 export type Counts = Partial<Record<AttentionKind, number>>;
 
+/** How things stand at one moment, as `look` reads them. */
 export interface Look extends Pick<LedgerStatus, 'as_of' | 'verdict' | 'findings'> {
   new_items: Counts;
-  /** The last one that is over. */
+  /** The latest database outage that has ended. */
   outage: { id: number; minutes: number } | null;
 }
 
@@ -33,10 +34,15 @@ export interface News {
 
 export const NO_NEWS: News = { told: null, untold: [], items: {}, troubles: [] };
 
-/** A reason that returns within this time flaps, and is over only once it stays away as long. */
+/**
+ * A reason that returns within this time is flapping. Its end is told only once it has stayed away
+ * this long.
+ */
 const CALM_MS = 15 * 60_000;
 
-/** The webhook app's role may store any text as a cause. */
+/**
+ * The causes that are safe to put in a message. The webhook app's role may store any text as one.
+ */
 export const knownCauses = (causes: Refusal[]): Refusal[] =>
   causes.filter((cause) => Object.hasOwn(REFUSALS, cause));
 
@@ -48,6 +54,7 @@ export function codesOf({ findings }: Look): Code[] {
   );
 }
 
+/** Adds what a look found to the news that waits to be sent. */
 export function gather(news: News, look: Look): News {
   const [codes, now] = [codesOf(look), Date.parse(look.as_of)];
   const recent = news.troubles.filter(({ seenAt }) => seenAt <= now && now - seenAt < CALM_MS);

@@ -56,9 +56,11 @@ export class AttentionItem {
   /** The subscription that it concerns, or one of them. */
   @Field(TEXT_OR_NULL) subscription_id!: string | null;
   @Field(Is.object) params!: object;
-  /** Of its causes. Given with a dismissal, it covers these and no others. */
+  /**
+   * A hash of its causes. Passed to a dismissal, it makes that cover these causes and no others.
+   */
   @Field(Is.text) fingerprint!: string;
-  /** These two are those of its dismissal. */
+  /** `note` and `dismissed_at` are set only on a dismissed item. */
   @Field(Is.optional(Is.text)) note?: string;
   @Field(Is.optional(Is.time)) dismissed_at?: Instant;
 }

@@ -7,7 +7,7 @@ export interface KindCount {
   kind: AttentionKind;
   listed: number;
   dismissed: number;
-  /** Of the listed items and their causes. */
+  /** A hash of the listed items and their causes. */
   fingerprint: string;
 }
 

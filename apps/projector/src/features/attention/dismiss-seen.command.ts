@@ -5,7 +5,7 @@ import { AdminCommand } from '../../operation/operation.js';
 import { DismissAllInput, type DismissedAll, dismissKind } from './dismiss-all.command.js';
 
 class DismissSeenInput extends DismissAllInput {
-  /** The kind's, from `CountAttention`. */
+  /** The fingerprint that `CountAttention` gave for this kind. */
   @IsId() fingerprint!: string;
 }
 

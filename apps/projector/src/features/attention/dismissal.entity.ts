@@ -4,7 +4,9 @@ import { InstantColumn } from '#infra/database/instant-column';
 import { Field, Is } from '../../operation/shapes.js';
 import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
 
-/** An item stays off the attention list for as long as this revision has each of its causes. */
+/**
+ * Keeps an item off the attention list until it has a cause that is not among those in `revision`.
+ */
 @Entity('dismissals')
 export class Dismissal {
   @Field(Is.oneOf(ATTENTION_KINDS)) @PrimaryColumn('text') kind!: AttentionKind;

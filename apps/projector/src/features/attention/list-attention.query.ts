@@ -8,7 +8,7 @@ import { ATTENTION_KINDS, type AttentionItem, type AttentionKind } from './atten
 
 export class ListAttentionInput extends PageInput {
   @IsOptional() @IsIn(ATTENTION_KINDS) kind?: AttentionKind;
-  /** Lists what a dismissal keeps off the list, in its place. */
+  /** Lists the dismissed items instead. */
   @IsFlag() dismissed?: boolean;
 }
 

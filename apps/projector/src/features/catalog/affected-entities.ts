@@ -5,9 +5,9 @@ import type { Sql } from '#infra/database/connection';
 const isInCatalog = (id: string): string => `${id} IN (SELECT paddle_id FROM paddle.catalog)`;
 
 /**
- * Those that ever had one of these ids, those whose events name one and are not stored yet,
- * and those that wait for a mapping added with SQL, so that every edit leaves the
- * projection current.
+ * The entities to replay for the price and product ids in `$1`: those that ever had one of them,
+ * and those with an event that names one and is not projected yet. It also finds those that wait
+ * for a mapping that was added with SQL, so that every edit leaves the projection up to date.
  */
 const AFFECTED = `
   SELECT entity_id, string_agg(stamp, ' ' ORDER BY stamp) AS stamp FROM (

@@ -23,7 +23,7 @@ export class CatalogDocument {
 
 export const PREFIXES = { prices: 'pri_', products: 'pro_' } as const;
 
-/** What is plain is left out. */
+/** The catalog as a document. Terms that have their default value are left out. */
 export function documentOf(catalog: Catalog): CatalogDocument {
   const idsOf = (plan: string | null): Ids => {
     const ids = [...catalog.mappings].filter(([, entry]) => entry === plan).map(([id]) => id);

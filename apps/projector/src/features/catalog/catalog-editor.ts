@@ -38,6 +38,7 @@ interface Attempt {
   queued: string[];
 }
 
+/** Another change was saved between this one's preview and its lock, so it starts again. */
 class Overtaken extends UserError {}
 
 /** Changes the catalog behind its guard, and replays what the change affects. */
@@ -64,7 +65,11 @@ export class CatalogEditor {
     return { ...report, shifts: withoutSetAside(report.shifts, set_aside), set_aside };
   }
 
-  /** The slow preview runs without the lock, which stops projection. Under it, only news is read. */
+  /**
+   * Previews the change, and then saves it. The catalog's lock stops all projection, so the slow
+   * preview runs before it is taken. Under the lock, only the entities that have changed since are
+   * previewed again.
+   */
   private async attempt(
     change: (catalog: Catalog) => Catalog,
     options: CatalogEditInput,
@@ -116,6 +121,7 @@ export class CatalogEditor {
   }
 }
 
+/** The report of a change. It throws if the change needs a consent or a `force` that was not given. */
 function guarded(
   edits: CatalogEdits,
   entityIds: readonly string[],
@@ -149,6 +155,7 @@ function guarded(
 async function save(tx: Connection, catalog: Catalog, edits: CatalogEdits): Promise<void> {
   await forgetEndedDismissals(tx);
   await writeCatalog(tx, catalog, edits);
+  // A plan that stops being stackable can make duplicates of subscriptions that have not changed.
   if (edits.plan_edits.some(({ from, to }) => from?.stackable && !to?.stackable)) {
     await tx.query(
       'SELECT paddle.suspect_duplicates(ARRAY(SELECT DISTINCT account_id FROM paddle.subscriptions))',

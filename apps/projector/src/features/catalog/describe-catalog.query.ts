@@ -13,7 +13,10 @@ export interface SeenPrice extends PriceDescription {
 
 export interface DescribedEntry {
   paddle_id: string;
-  /** The price itself, or those of a product's that were seen last and follow its entry. */
+  /**
+   * For a price, itself. For a product, its most recently seen prices that have no entry of their
+   * own.
+   */
   prices: SeenPrice[];
 }
 

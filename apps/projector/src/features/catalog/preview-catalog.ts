@@ -42,7 +42,10 @@ export async function previewCatalog(
   return diffs;
 }
 
-/** The same for the running grants, which no fold stores. So it gives their transitions too. */
+/**
+ * The same for the running grants. No refold writes their rows of the change feed, so this also
+ * gives the transitions for the caller to append.
+ */
 export async function previewGrants(
   tx: Sql,
   from: Catalog,
@@ -70,7 +73,11 @@ interface Side {
   stakes: Stake[];
 }
 
-/** The guard compares two folds, so that what a pending event takes is not laid to the change. */
+/**
+ * The diffs, each marked with what the guard counts as taken. The guard compares the folds under
+ * the old and the new catalog, not the stored rows, so a loss that a pending event causes is not
+ * blamed on the change.
+ */
 function judged(transitions: readonly Transition[], before: Side, after: Side): CatalogDiff[] {
   const seen = diffsOf(transitions).map((diff): CatalogDiff => ({
     ...NOTHING_TAKEN,

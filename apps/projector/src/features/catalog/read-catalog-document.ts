@@ -6,10 +6,13 @@ import { PREFIXES } from './catalog-document.js';
 
 const NAME = /^[^\p{Control}\p{Surrogate}]{1,100}$/u;
 const ID_FIELDS = Object.keys(PREFIXES);
-/** Every refold reads the inclusions, and each plan's are followed all the way. */
+/** The most plans that one may include, directly or not. Every refold pays for them. */
 const MAX_INCLUDED = 100;
 
-/** An accent is one character, as in the site's code, however the editor stored it. */
+/**
+ * Trims a name, and composes its accents (NFC), so that it equals the site's spelling however an
+ * editor stored it.
+ */
 export function readPlanName(text: unknown, what = 'a plan'): string {
   const name =
     typeof text === 'string' || typeof text === 'number' ? String(text).trim().normalize() : '';

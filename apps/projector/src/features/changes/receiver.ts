@@ -31,7 +31,7 @@ export class Receiver {
   }
 }
 
-/** The moment counts too, so that a restore under a slow clock cannot repeat an id. */
+/** `changed_at` is part of the id, since a restore under a slow clock could reuse a position. */
 function messageIdOf(feedId: string, { position, changed_at }: ChangeRow): string {
   const digest = createHash('sha256').update(`${feedId} ${position} ${changed_at}`).digest('hex');
   return `msg_${digest.slice(0, 32)}`;

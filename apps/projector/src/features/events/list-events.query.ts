@@ -26,7 +26,11 @@ const NEWEST = 'ORDER BY occurred_at DESC, event_id DESC LIMIT $6';
 const lookUp = (from: string, eventId: string): string =>
   `LATERAL (SELECT * FROM ${from} WHERE event_id = ${eventId} LIMIT 1)`;
 
-/** One index serves every filter: hop through its few states and types, and merge their heads. */
+/**
+ * Candidates for a page of the whole log. `kinds` finds each distinct state and type by skipping
+ * through the index of outcomes, and the newest page of each is read. So a rare filter costs no
+ * more than a common one. Pending events have no outcome yet, and come from the queue.
+ */
 const FROM_WHOLE_LOG = `
   WITH RECURSIVE kinds AS (
     (SELECT state, event_type FROM paddle.outcomes ORDER BY 1, 2 LIMIT 1)

@@ -16,7 +16,7 @@ import { accountReasonFor, reasonOf, wordNotes } from './wording.js';
 
 /** What the log alone says of one entity. */
 interface LogReading {
-  /** Null while none of its events has applied. */
+  /** Its holder and status. Null while none of its events has applied. */
   shown: (Holder & { status: string }) | null;
   sources: AccessSource[];
   event_id: string | null;

@@ -56,6 +56,7 @@ export class ExplainHandler implements IQueryHandler<Explain> {
     const { kind, subscriptionIds, transactionIds } = await identify(tx, id, only);
     const at = moment ?? null;
     const isOfHolder = kind === 'customer' || kind === 'account';
+    // At a past moment an entity may have been someone else's. One with no row yet has no holder to compare.
     const isTheirs = ([, entity]: [string, ExplainedEntity]): boolean =>
       !isOfHolder || entity[`${kind}_id`] === id || (at === null && entity.status === null);
     const undescribed = await readUndescribed(tx, kind, id, at);
@@ -132,7 +133,10 @@ function withPayment(
   return { ...subscription, ...holderOf(payment), causes, reason, account_reason };
 }
 
-/** A subscription as one source among others. */
+/**
+ * A subscription's verdict in the short form that suits a list of an account's or a customer's
+ * sources.
+ */
 function briefly(subscription: ExplainedSubscription): Verdict {
   const { subscription_id, status, event_id, caveat } = subscription;
   if (caveat || subscription.causes[0]?.code === 'undescribed') return subscription;

@@ -28,7 +28,10 @@ export interface CauseCodes {
     event_id: string;
     occurred_at: Instant;
   };
-  /** One of a customer's or an account's. A null status is one that no event has applied to. */
+  /**
+   * One of a customer's or an account's subscriptions. Its status is null if no event of it has
+   * applied.
+   */
   subscription: { subscription_id: string; status: string | null; event_id: string | null };
   /** What the site reads, where the log says otherwise. */
   site_reads: { id: string; is_entitled: boolean; plans: string[] };

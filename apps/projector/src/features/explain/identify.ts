@@ -18,7 +18,10 @@ const sourcesBy = (column: string): string => `
   UNION SELECT 'transaction', transaction_id FROM paddle.purchases WHERE ${column} = $1
   UNION (SELECT NULL, NULL FROM paddle.transactions WHERE ${column} = $1 LIMIT 1)`;
 
-/** A row if the id is known as this kind, and one for each subscription and purchase that it has. */
+/**
+ * For each kind, a query that gives no row if the id is not of that kind. Otherwise it gives one
+ * for each of its subscriptions and transactions. A row of nulls says only that the id is known.
+ */
 const SOURCES_OF: Record<SubjectKind, string> = {
   subscription: `${inLog('subscription')}
     UNION (SELECT 'subscription', subscription_id FROM paddle.transactions WHERE subscription_id = $1 LIMIT 1)`,

@@ -35,7 +35,7 @@ export const readAdjustmentEvents = relatedBy(`
   SELECT a.transaction_id AS id, o.* FROM paddle.adjustments a
   JOIN paddle.events e ON e.entity_id = a.adjustment_id JOIN paddle.outcomes o USING (event_id)`);
 
-/** The fold's steps keep their replay order. Every other event goes in by its time. */
+/** The events that the fold applied keep its order. Every other event is inserted by its time. */
 export function timelineOf(
   steps: readonly Outcome[],
   ignored: readonly Outcome[],

@@ -10,6 +10,7 @@ export interface Undescribed extends Holder {
   transaction_id: string;
 }
 
+/** `OFFSET 0` keeps the NOT EXISTS a lookup by key, where the planner might choose to read the whole table. */
 export function readUndescribed(
   sql: Sql,
   kind: SubjectKind,

@@ -7,13 +7,17 @@ import { appendChanges } from '../../engine/change-feed.js';
 import { readCatalog } from '../catalog/stored-catalog.js';
 import { GrantRecord } from './grant.entity.js';
 
-/** Tells the change feed, once, that the grants which match have ended. `now` moves their end too. */
+/**
+ * Announces in the change feed that the matching grants have ended, and marks them as announced.
+ * With `now` it also ends them at this moment.
+ */
 export async function endGrants(
   tx: Connection,
   find: Pick<FindManyOptions<GrantRecord>, 'where' | 'take' | 'lock'>,
   when: 'now' | 'as planned',
 ): Promise<GrantRecord[]> {
-  // Before any row's lock, as a catalog change takes them in that order too.
+  // The catalog's lock comes before the rows' locks, as in a catalog change, or the two could
+  // deadlock.
   await lockShared(tx, 'catalog');
   const ended = await tx.with(GrantRecord, async (grants) => {
     const found = await grants.find({ ...find, order: { ends_at: 'ASC', grant_id: 'ASC' } });

@@ -93,7 +93,10 @@ export function listProblems(problems: readonly string[]): string {
     .join('\n');
 }
 
-/** A customer who has bought nothing is no mistake in a file, and links nothing. */
+/**
+ * Refuses the ids that stand for nothing. A file may name a known customer who has bought nothing,
+ * and that row is skipped.
+ */
 async function refuseUnknown(
   tx: Sql,
   links: readonly WantedLink[],

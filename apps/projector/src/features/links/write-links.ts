@@ -61,7 +61,7 @@ export async function writeLinks(
   return { ...report, shifts: withoutSetAside(report.shifts, set_aside), set_aside };
 }
 
-/** A subscription's purchases move with it. */
+/** Who would gain and lose by these edits, including the purchases that follow a subscription. */
 async function preview(
   engine: Engine,
   tx: Connection,
@@ -69,7 +69,8 @@ async function preview(
 ): Promise<AccessDiff[]> {
   const wanted = new Map(edits.map((edit) => [sourceIdOf(edit), edit.to]));
   const amend = (records: SellerRecords): SellerRecords => {
-    // One map for every batch, since a file may have a whole site's links.
+    // Adds the stored links to `wanted`. A copy for each batch would be slow for a file with a
+    // whole site's links.
     for (const [id, account] of records.links) if (!wanted.has(id)) wanted.set(id, account);
     return { ...records, links: wanted };
   };

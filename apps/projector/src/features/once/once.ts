@@ -12,11 +12,13 @@ const POLL_MS = 100;
 const IS_RECENT = Raw((column) => `${column} BETWEEN now() - interval '30 seconds' AND ${HORIZON}`);
 
 /**
- * Does the work for the first request with this key, and gives every repeat that one result, on
- * any projector. A refusal frees the key. `request` is a flat record.
+ * Does the work for the first request with this key, and gives every repeat that result, on any
+ * projector. A refusal frees the key. `request` is a flat record, and a repeat must have the same
+ * one.
  *
- * Given the work's own transaction, key and work commit together. Given the database, the key
- * commits first, so work that was cut off is never run again, and its repeats are told so.
+ * If `store` is the work's own transaction, the key and the work commit together. If it is the
+ * database, the key commits first. Work that is cut off is then never run again, and a repeat is
+ * told that the result is unknown.
  */
 export async function once<Result extends object>(
   store: Store,

@@ -36,7 +36,7 @@ export class PurchaseRow {
 }
 
 export class PaymentFilter extends PageInput {
-  /** A transaction's. */
+  /** A transaction's id. */
   @IsOptional() @IsId() id?: string;
   @IsOptional() @IsId() customer?: string;
   @IsOptional() @IsSiteId() account?: string;

@@ -40,7 +40,11 @@ export async function compareSubscriptions(run: Run, report: Reconciling): Promi
   figures.subscriptions_held = report.subscriptions_held = await countOurs(database);
 }
 
-/** Within one version the same snapshot may be in the log already, behind the one it must beat. */
+/**
+ * The snapshot that repairs a subscription. If our last event has the same `updated_at`, an equal
+ * snapshot may be in the log already and have lost to it. Naming that event gives the snapshot a
+ * new id, so it is logged again.
+ */
 function repairOf(listed: Listed<SubscriptionFacts>, ours: OurSubscription | undefined): NewEvent {
   const isSameVersion = ours?.version === listed.facts.updated_at && !listed.facts.problem;
   return snapshotOf(listed, isSameVersion ? ours.last_event_id : undefined);

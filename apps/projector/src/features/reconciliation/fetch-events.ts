@@ -33,15 +33,16 @@ export async function fetchEvents(run: Run, report: Reconciling): Promise<void> 
     const done = report.events_listed;
     run.onProgress?.('Reading events', done, Math.max(done, estimatedTotal ?? 0));
   }
-  // These make the run a checkpoint. After a failure above, the next run counts all of it again.
+  // Setting these makes this run the next one's checkpoint. If the loop failed, the next run reads
+  // and counts it all again.
   run.figures.event_types = types;
   run.figures.events_listed = report.events_listed;
   run.figures.events_missed = report.events_missed;
 }
 
 /**
- * A checkpoint says nothing of a type that it did not read, so Paddle's whole list of that one
- * follows. It comes second, so that refunds are in before the payments that they return.
+ * Lists the types that the last check read back to its checkpoint, and then all that Paddle keeps
+ * of any other type. In that order, refunds are logged before the payments that they return.
  */
 async function* listEvents(
   { api }: Run,

@@ -69,7 +69,8 @@ export async function importTransactions(run: Importing): Promise<void> {
 export async function importCustomers(run: Importing): Promise<void> {
   for await (const page of list(run, 'Importing customers', CUSTOMER, run.api.customers())) {
     run.report.customers_listed += page.length;
-    // A snapshot's id outlasts an erasure, so it must not be a digest of the name or the email.
+    // A snapshot's id is a hash of these facts, and survives an erasure. So the name and the email
+    // are left out of it.
     const nameless = page.map((one) => ({
       ...one,
       facts: { ...one.facts, name: null, email: null },
@@ -85,7 +86,7 @@ async function importTransactionPage(
   const { report, doubtful } = run;
   report.transactions_listed += page.length;
   report.withheld.push(...page.map(({ id }) => id).filter((id) => doubtful.has(id)));
-  // A canceled one may never have been more than a draft.
+  // Leaves out a canceled transaction that was only ever a draft.
   const billed = page.filter(({ facts }) => facts.billing ?? facts.problem);
   await importPage(
     run,

@@ -30,9 +30,11 @@ export async function readCheckpoint({ database, check }: Run): Promise<Checkpoi
 /**
  * Which of these events never came by webhook, and were not counted by an earlier check.
  *
- * One that was fetched within five minutes may have been in flight. Its webhook then leaves no
- * trace but a duplicate, so it counts only once it is due and no delivery at all has followed it.
- * Otherwise frequent checks would hide a dead webhook. So it is too when a fast clock dated it.
+ * A webhook is due five minutes after its event. An event that we fetched later than that was
+ * missed. One that we fetched sooner may have been in flight, and its webhook would then be dropped
+ * as a duplicate. It counts as missed once it is due and no delivery at all has been accepted since
+ * it occurred, or frequent checks would hide a dead webhook. One whose `received_at` lies in the
+ * future, from a fast clock, is judged that way too.
  */
 export function missedAmong(
   { database, check }: Run,

@@ -26,7 +26,7 @@ export class RunReport extends RefoldReport {
   @Field(Is.whole) events_failed!: number;
 }
 
-/** The optional fields are those of the comparison. */
+/** The optional fields are set only if the subscriptions were compared. */
 export class Reconciled extends RunReport {
   @Field(Is.whole) events_listed!: number;
   /** How many were new to the log, those that may still have been in flight included. */
@@ -34,7 +34,10 @@ export class Reconciled extends RunReport {
   @Field(Is.whole) events_missed!: number;
   /** Those from before this installation, which no webhook could have brought. */
   @Field(Is.whole) events_predating!: number;
-  /** Those from before any webhook brought their type, which the destination may leave out. */
+  /**
+   * Those that occurred before any webhook had brought their type. The destination may not
+   * subscribe to it.
+   */
   @Field(Is.whole) events_unsubscribed!: number;
   @Field(TIME_OR_NULL) last_missed_at!: Instant | null;
   /** The newest thousand of the missed events. */

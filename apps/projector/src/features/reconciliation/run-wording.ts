@@ -4,7 +4,7 @@ import { type Imported, IMPORT_PARTS, type Reconciling, type RunReport } from '.
 
 const AND = new Intl.ListFormat('en-GB');
 
-// What the command and the console both say of a run. Neither needs advice of its own here.
+// The sentences about a run that the command and the console share.
 
 export function wordFetch(report: Reconciling): string {
   const { events_listed, events_appended, events_missed, events_predating } = report;

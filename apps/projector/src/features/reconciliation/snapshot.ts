@@ -4,8 +4,8 @@ import type { NewEvent } from '#infra/database/append-events';
 import type { Listed } from './listed.js';
 
 /**
- * The event that records a listed entity. Its id follows from what it says, so the log takes
- * it once. `supersedes` names an event of the same version that it must be placed after anyway.
+ * The event that records a listed entity. Its id is a hash of its facts, so the same state is
+ * logged only once. `supersedes`, the id of an event that it must overrule, changes that hash.
  */
 export function snapshotOf(
   { kind, id, json, facts, fetched_at }: Listed,

@@ -1,7 +1,10 @@
 import type { Database } from '#infra/database/database';
 import { lock } from '#infra/database/locks';
 
-/** Makes `paddle.unlisted` the entitled ones among these, and counts them. One that stays keeps its date. */
+/**
+ * Replaces `paddle.unlisted` with the entitled ones among these, and counts them. One that was
+ * there already keeps its date.
+ */
 export function storeUnlisted(database: Database, ids: ReadonlySet<string>): Promise<number> {
   return database.transaction(async (tx) => {
     await lock(tx, 'checks');

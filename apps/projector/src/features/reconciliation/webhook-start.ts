@@ -5,8 +5,9 @@ import { type Database, SCAN_TIMEOUT_MS } from '#infra/database/database';
 import { HORIZON } from '#infra/database/horizon';
 
 /**
- * Since when Paddle could have delivered here: since the ledger was installed, or since the oldest
- * event that a webhook brought. The first delivery alone would excuse a webhook that never worked.
+ * Tells which events are too old for any webhook to have brought them here. The start is the
+ * installation, or the oldest event that a webhook brought if that is earlier. Starting at the
+ * first delivery would excuse a webhook that has never worked.
  */
 export class WebhookStart {
   private oldestDelivered?: Promise<Instant | null>;

@@ -18,8 +18,9 @@ const RAREST_FIRST = `
   ), length(word) DESC`;
 
 /**
- * Walks the customers who have the word `$1`, each at the first term of theirs that starts so.
- * The aggregate's filter keeps that look at one customer on the primary key.
+ * The customers with a name word that starts with `$1`, and whose name matches every pattern in
+ * `$2`. Comparing with `min(term)` lists a customer once even if several words match. That
+ * condition is a FILTER so that the subquery uses the primary key.
  */
 const BY_WORDS = `
   SELECT customer_id FROM paddle.customer_terms own

@@ -14,9 +14,12 @@ export const MATCH_KINDS = [
 
 export class Match {
   @Field(Is.oneOf(MATCH_KINDS)) kind!: (typeof MATCH_KINDS)[number];
-  /** A checkout token and a grant give their account's, and a product those of its unmapped prices. */
+  /**
+   * A search for a checkout token or a grant finds its account, and one for a product finds its
+   * unmapped prices.
+   */
   @Field(Is.text) id!: string;
-  /** These two are the customer's, also for a subscription or a transaction. */
+  /** `name` and `email` are the customer's, also for a subscription or a transaction. */
   @Field(TEXT_OR_NULL) name!: string | null;
   @Field(TEXT_OR_NULL) email!: string | null;
 }

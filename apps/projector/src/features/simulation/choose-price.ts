@@ -12,7 +12,10 @@ export function standInFor(plan: string): string {
   return simulatedId('pri_', plan);
 }
 
-/** Whether the plan is new, and the seller has written no catalog that could say it is misspelt. */
+/**
+ * Whether to map a made-up price to this plan. That is done only while the catalog has nothing but
+ * such prices, since with a real catalog an unknown plan is probably misspelt.
+ */
 export function needsStandIn(plan: string, { mappings, plans }: Catalog): boolean {
   const isStandIn = ([id, mapped]: [string, string | null]): boolean =>
     mapped !== null && id === standInFor(mapped);

@@ -1,7 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { SIMULATED_ID_PREFIX } from '#domain/log/sift';
 
-/** Paddle's own ids begin with a digit. */
+/**
+ * Follows the prefix in every id that we make up. Paddle's own have a digit there, so none can
+ * collide.
+ */
 const MARK = 'sim';
 
 /** An id as long as one of Paddle's. The same seed gives the same id. */
@@ -11,8 +14,8 @@ export function simulatedId(prefix: string, seed: string = randomUUID()): string
 }
 
 /**
- * It begins as those of Paddle's simulator do, so production and reconciliation ignore it too.
- * Ids rise as they are made, which orders the events of one step.
+ * An event id with the prefix of Paddle's own simulator, so that production and reconciliation
+ * ignore it too. Each is greater than the last, which orders the events of one step.
  */
 export function simulatedEventId(): string {
   const tick = process.hrtime.bigint().toString(16).padStart(16, '0');

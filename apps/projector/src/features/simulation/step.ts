@@ -58,7 +58,10 @@ export interface Latest<F extends Facts> {
   at: Instant;
 }
 
-/** How an entity stands in the log, which the tables may be behind. It must be one that we made. */
+/**
+ * An entity's last event, read from the log since the tables may lag. It refuses an entity that was
+ * not simulated here.
+ */
 export async function readLatest<F extends Facts>(
   engine: Engine,
   tx: Connection,

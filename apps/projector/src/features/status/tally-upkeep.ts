@@ -2,7 +2,10 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Chores } from '#infra/app/chores';
 import { Database } from '#infra/database/database';
 
-/** Replaces the differences that writers appended with their sums. With none, it writes nothing. */
+/**
+ * Triggers append a row to `paddle.tallies` for each change of a count. This replaces the rows of
+ * each count with their sum, and writes nothing if no count has two.
+ */
 export async function rollUpTallies(database: Database): Promise<void> {
   await database.transaction((tx) =>
     tx.query(`

@@ -6,7 +6,10 @@ import type { LedgerStatus } from './ledger-status.js';
 
 const WATCH_MS = 10_000;
 
-/** Tries whether the database takes writes, and leaves word for the view, which cannot try. */
+/**
+ * Tests whether the database takes writes. A full disk is noted in `paddle.disk` for the view
+ * `paddle.status`, which cannot test that itself.
+ */
 export async function checkWrites(database: Database): Promise<WriteFault | null> {
   const fault = await findWriteFault(database);
   if (fault === 'database_read_only') return fault;

@@ -29,7 +29,10 @@ const IS_WANTED_KIND = `
 const nextPageBy = (id: string): string =>
   `($7::text IS NULL OR ${id} < $7) ORDER BY ${id} DESC LIMIT $8`;
 
-/** The primary key cannot give this order, so the planner is not tempted to walk it. */
+/**
+ * With this collation the primary key cannot supply the order, so the planner uses the index of
+ * kinds.
+ */
 const LISTED_ID = 'subscription_id COLLATE "C"';
 
 const PLANS_HASH = 'hash_array_extended(plans || held_plans, 0)';
@@ -37,9 +40,10 @@ const KINDS = `
   SELECT status, ${PLANS_HASH} AS hash, plans, held_plans, is_entitled FROM paddle.subscriptions`;
 
 /**
- * A rare status or plan must not cost a walk through the table. One index serves both: hop through
- * its few kinds, each a status with a set of plans, and merge the heads of those that match.
- * A rare plan among 500,000 subscriptions takes 2 ms so, and 63 ms without.
+ * Candidates for a page that is filtered by status, plan or entitlement. `kinds` finds each
+ * distinct status and set of plans by skipping through one index, and the newest page of each
+ * matching kind is read. A rare plan among 500,000 subscriptions takes 2 ms this way, and 63 ms by
+ * a scan.
  */
 const HEADS_OF_KINDS = `
   WITH RECURSIVE kinds AS (

@@ -14,11 +14,15 @@ export interface CustomDataClaim {
   is_decided: boolean;
 }
 
-/** The newest event of each purchase that is no part of a subscription. Other purchases follow theirs. */
+/**
+ * The newest applied event of each purchase that is no part of a subscription. The state is looked
+ * up for each event, since without statistics a join reads every outcome for each purchase.
+ */
 const PURCHASE_EVENTS = `
   SELECT event_id FROM paddle.transactions t, LATERAL (
-    SELECT e.event_id FROM paddle.events e JOIN paddle.outcomes o USING (event_id)
-    WHERE e.entity_id = t.transaction_id COLLATE "C" AND o.state IN ('applied', 'unmapped')
+    SELECT e.event_id FROM paddle.events e
+    WHERE e.entity_id = t.transaction_id
+      AND (SELECT state FROM paddle.outcomes o WHERE o.event_id = e.event_id) IN ('applied', 'unmapped')
     ORDER BY e.occurred_at DESC, e.event_id DESC LIMIT 1
   ) newest
   WHERE is_one_time AND t.subscription_id IS NULL AND paid_at IS NOT NULL`;

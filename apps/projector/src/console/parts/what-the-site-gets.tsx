@@ -4,15 +4,19 @@ import { number } from '#infra/numbers';
 import type { Explanation } from '../../features/explain/explanation.js';
 import { Card, Empty } from './blocks.js';
 import { Field, Hidden } from './forms.js';
+import { AccountLink, SourceLink } from './id-links.js';
 import { PAGE_SIZE, Table } from './table.js';
-import { AccountLink, None, Plans, SourceLink } from './values.js';
+import { None, Plans } from './values.js';
 
 interface Holding extends SourceId, Holder {
   plan: string;
   quantity: number;
 }
 
-/** One row for each plan of each source. An account may have thousands, so a long table is asked by resource. */
+/**
+ * One row for each plan of each source. An account may have thousands, so a long table gets a
+ * filter by resource.
+ */
 export function WhatTheSiteGets({ of, resource }: { of: Explanation; resource?: string }): VNode {
   const all = holdingsOf(of);
   const wanted = resource?.trim();

@@ -7,8 +7,9 @@ import { TRANSACTION } from '../../projections/transaction.projection.js';
 import { readBookmark, saveBookmark } from './bookmark.js';
 import { list, type Listed, listSubscriptions } from './listed.js';
 import type { Imported } from './reports.js';
-import { entitiesAffectedBy, type Run, takeIn } from './run.js';
+import type { Run } from './run.js';
 import { snapshotOf } from './snapshot.js';
+import { entitiesAffectedBy, takeIn } from './take-in.js';
 
 /** What the parts of one import work with. */
 export interface Importing extends Run {
@@ -34,10 +35,15 @@ export async function importAdjustments(run: Importing): Promise<void> {
   }
 }
 
-/** Goes on from the bookmark, after those before it that Paddle has changed in the meantime. */
+/**
+ * After an interruption it first reads again those up to the bookmark that Paddle has changed
+ * since, and then goes on from the bookmark.
+ */
 export async function importTransactions(run: Importing): Promise<void> {
   const { api, database, report } = run;
-  const bookmark = await readBookmark(database);
+  const saved = await readBookmark(database);
+  // A bookmark that another account's key left says nothing of this account's transactions.
+  const bookmark = saved && (await api.hasTransaction(saved.transaction_id)) ? saved : undefined;
   if (bookmark) {
     const changed = api.transactions({ changedSince: bookmark.changed_since });
     for await (const page of list(run, 'Catching up on transactions', TRANSACTION, changed)) {
@@ -63,7 +69,8 @@ export async function importTransactions(run: Importing): Promise<void> {
 export async function importCustomers(run: Importing): Promise<void> {
   for await (const page of list(run, 'Importing customers', CUSTOMER, run.api.customers())) {
     run.report.customers_listed += page.length;
-    // A snapshot's id outlasts an erasure, so it must not be a digest of the name or the email.
+    // A snapshot's id is a hash of these facts, and survives an erasure. So the name and the email
+    // are left out of it.
     const nameless = page.map((one) => ({
       ...one,
       facts: { ...one.facts, name: null, email: null },
@@ -79,7 +86,7 @@ async function importTransactionPage(
   const { report, doubtful } = run;
   report.transactions_listed += page.length;
   report.withheld.push(...page.map(({ id }) => id).filter((id) => doubtful.has(id)));
-  // A canceled one may never have been more than a draft.
+  // Leaves out a canceled transaction that was only ever a draft.
   const billed = page.filter(({ facts }) => facts.billing ?? facts.problem);
   await importPage(
     run,

@@ -1,5 +1,6 @@
 import type { Features } from '#domain/catalog/catalog';
 import { Field, Is, TEXT_OR_NULL, WHOLE_OR_NULL } from '../../operation/shapes.js';
+import { FEATURES } from '../catalog/catalog-document.js';
 import { PurchaseRow } from '../payments/rows.js';
 import { SubscriptionColumns } from '../subscriptions/subscription-row.js';
 import { Entitlements } from './site-responses.js';
@@ -21,7 +22,7 @@ class AccountSubscription extends SubscriptionColumns {
 
 /** What `paddle.account` gives. */
 export class AccountSummary extends Entitlements {
-  @Field(Is.mapOf(Is.either(Is.flag, Is.number))) features!: Features;
+  @Field(FEATURES) features!: Features;
   @Field(Is.listOf(Is.a(AccountSubscription))) subscriptions!: AccountSubscription[];
   @Field(Is.listOf(Is.a(PurchaseRow))) purchases!: PurchaseRow[];
   @Field(Is.flag) has_had_trial!: boolean;

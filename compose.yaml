@@ -1,4 +1,4 @@
-# PostgreSQL and both apps. The settings come from .env: see docs/operations.md.
+# PostgreSQL and both apps. The settings come from .env: see docs/hosting.md.
 name: paddle-ledger
 
 x-app: &app

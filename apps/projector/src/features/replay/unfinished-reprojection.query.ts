@@ -8,7 +8,7 @@ export interface Begun extends Pick<AdminAction, 'acted_at' | 'actor'> {
   is_running: boolean;
 }
 
-/** The last reprojection to begin, unless one has finished since.  */
+/** The last reprojection to begin, unless one has finished since. */
 export class FindUnfinishedReprojection extends Query<Begun | null> {}
 
 @QueryHandler(FindUnfinishedReprojection)

@@ -21,6 +21,10 @@ const CONTENDED = /^(55P03|40...)$/;
 const SERVER_STATE = /^(53|57|58|25006|25P03)/;
 /** Connection, sign-in, missing database, wrong state. Inside a trigger, they are about what it did. */
 const SESSION_STATE = /^(08|28|3D|55000)/;
+const INTERNAL_ERROR = 'XX000';
+/** These come with no code of their own. The last is how a sign-in fails on a full disk. */
+export const NO_ROOM =
+  /No space left on device|quota exceeded|File too large|could not write init file/i;
 
 /**
  * Sorts what pg throws. An error that is about the statement itself passes through, and so does
@@ -28,10 +32,11 @@ const SESSION_STATE = /^(08|28|3D|55000)/;
  */
 export function classify(error: unknown): Error {
   if (!(error instanceof pg.DatabaseError)) return new DatabaseUnavailable(error);
-  const { code = '', routine, where } = error;
+  const { code = '', message, detail, routine, where } = error;
   if (routine === 'exec_stmt_raise') return error;
   if (CONTENDED.test(code)) return new Contended(error);
-  const isUnavailable = SERVER_STATE.test(code) || (SESSION_STATE.test(code) && !where);
+  const isFull = code === INTERNAL_ERROR && NO_ROOM.test(`${message} ${detail}`);
+  const isUnavailable = isFull || SERVER_STATE.test(code) || (SESSION_STATE.test(code) && !where);
   return isUnavailable ? new DatabaseUnavailable(error) : error;
 }
 

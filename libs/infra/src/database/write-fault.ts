@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { messageOf } from '../errors.js';
 import type { Database } from './database.js';
+import { NO_ROOM } from './faults.js';
 
 /** Why a database that answers takes no writes, and what to do about it. */
 export const WRITE_FAULTS = {
@@ -18,8 +19,6 @@ const FAULTS_BY_SQLSTATE: Partial<Record<string, WriteFault>> = {
   '53100': 'disk_full',
   '58030': 'disk_full',
 };
-/** These come with no code of their own. The last is how a sign-in fails on a full disk. */
-const NO_ROOM = /No space left on device|quota exceeded|could not write init file/i;
 /** The probe passed `temp_file_limit`, which says nothing of the disk. */
 const OVER_LIMIT = '53400';
 

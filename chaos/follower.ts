@@ -21,10 +21,17 @@ export class Follower {
   breaks = 0;
   private position = 0;
 
-  constructor(private readonly sql: Sql) {}
+  constructor(
+    private readonly sql: Sql,
+    private readonly onChange?: (access: Access) => void,
+  ) {}
 
-  /** Reads one page, and tells whether there may be more. */
-  async read(): Promise<boolean> {
+  async catchUp(): Promise<void> {
+    while (await this.readPage());
+  }
+
+  /** Tells whether there may be more. */
+  private async readPage(): Promise<boolean> {
     const page = await this.sql.query<Change>(
       `SELECT * FROM paddle.changes WHERE position > $1 ORDER BY position LIMIT ${PAGE}`,
       [this.position],
@@ -34,6 +41,7 @@ export class Follower {
       const previous = change.previous && accessIn(change.previous);
       if (!isDeepStrictEqual(this.known.get(key) ?? null, previous)) this.breaks++;
       this.known.set(key, accessIn(change));
+      this.onChange?.(change);
       this.position = change.position;
     }
     this.changes += page.length;

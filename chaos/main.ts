@@ -1,10 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { FAULT_NAMES } from './faults.js';
+import { FAULT_NAMES } from './faults/faults.js';
 import { report } from './report.js';
 import { run, type RunOptions } from './run.js';
 import { Stage } from './stage.js';
 
-const MUTANT = new URL('mutant.js', import.meta.url).href;
 /** With fewer, a fault's share of the traffic could be over before it strikes. */
 const MIN_EVENTS_PER_FAULT = 200;
 
@@ -15,7 +14,7 @@ function wholeNumber(text: string): number {
 
 const program = new Command('npm run chaos --')
   .description('Injects faults into the built product, on a throw-away PostgreSQL.')
-  .option('--events <count>', 'about how many events Paddle sends', wholeNumber, 200_000)
+  .option('--events <count>', 'the fewest events that Paddle sends', wholeNumber, 200_000)
   .option('--faults <count>', 'how many faults strike meanwhile', wholeNumber, 100)
   .option('--seed <number>', 'decides the events, and the order of the faults', wholeNumber, 1)
   .addOption(
@@ -36,16 +35,15 @@ const stage = new Stage();
 const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 
 async function passes(): Promise<boolean> {
-  await stage.open(options.mutant ? ['--import', MUTANT] : []);
+  await stage.open(options.mutant ? ['mutant'] : []);
   const findings = await run(stage, options);
-  const [server] = await stage.database.query<{ server_version: string }>('SHOW server_version');
-  const holds = report(findings, options.seed, server!.server_version);
+  const holds = report(findings, options);
   if (!options.mutant) {
     console.log(holds ? 'Every check holds.' : 'A check FAILED.');
     return holds;
   }
   // A row that is merely late would do, but only one that never came proves the loss.
-  const isCaught = findings.traffic.lost > 0 && findings.logged < findings.events;
+  const isCaught = findings.traffic.lost > 0 && findings.logged < findings.traffic.events;
   console.log(isCaught ? 'The mutant was caught losing events.' : 'The mutant ESCAPED.');
   return isCaught;
 }

@@ -6,7 +6,8 @@ interface Link {
   server: Socket;
   /** Once bytes are lost, nothing more passes either way, not even the close. */
   isDead: boolean;
-  onLostReply?: () => void;
+  /** The text of the trap that its last request fell into. */
+  trap?: string;
 }
 
 const HOST = '127.0.0.1';
@@ -51,11 +52,11 @@ export class FaultyProxy {
   /** New connections work again. The silenced ones stay silent. */
   heal(): void {
     this.isSwallowing = false;
-    this.traps.clear();
   }
 
-  /** Tells both ends of each silenced connection that it is gone. */
+  /** Tells both ends of each silenced connection that it is gone, unless that is swallowed too. */
   resetDead(): void {
+    if (this.isSwallowing) return;
     for (const link of this.links) if (link.isDead) this.cut(link);
   }
 
@@ -71,14 +72,11 @@ export class FaultyProxy {
 
     client.on('data', (bytes) => {
       if (link.isDead) return;
-      link.onLostReply ??= this.springTrap(bytes);
+      link.trap ??= [...this.traps.keys()].find((text) => bytes.includes(text));
       server.write(bytes);
     });
     server.on('data', (bytes) => {
-      if (link.onLostReply) {
-        link.isDead = true;
-        link.onLostReply();
-      }
+      if (link.trap) this.spring(link, link.trap);
       if (!link.isDead) client.write(bytes);
     });
     client.on('end', () => link.isDead || server.end());
@@ -87,11 +85,11 @@ export class FaultyProxy {
     for (const socket of [client, server]) socket.on('error', () => link.isDead || this.cut(link));
   }
 
-  private springTrap(request: Buffer): (() => void) | undefined {
-    for (const [text, onLostReply] of this.traps) {
-      if (request.includes(text) && this.traps.delete(text)) return onLostReply;
-    }
-    return undefined;
+  /** A trap stays set until a reply comes, since another fault may end the connection first. */
+  private spring(link: Link, trap: string): void {
+    this.traps.get(trap)?.();
+    if (this.traps.delete(trap)) link.isDead = true;
+    link.trap = undefined;
   }
 
   private cut(link: Link): void {

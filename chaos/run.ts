@@ -1,14 +1,20 @@
-import { createLog } from '#infra/log';
-import { Loop } from '#infra/loop';
-import { countRows, drained } from '../bench/lab/ledger.js';
-import { progress } from '../bench/report/tables.js';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Sql } from '#infra/database/connection';
+import { SCAN_TIMEOUT_MS } from '#infra/database/database';
+import { countRows } from '../bench/lab/ledger.js';
+import { figure, progress } from '../bench/report/tables.js';
 import { compareWithTruth, type Difference, unredacted } from './compare.js';
-import { type FaultName, FAULTS } from './faults.js';
+import { type FaultName, FAULTS } from './faults/faults.js';
 import { Follower } from './follower.js';
+import type { Invariant } from './invariant.js';
+import { until, watch } from './patience.js';
+import { Payers } from './payers.js';
 import { schedule } from './schedule.js';
-import { simulateSeller } from './seller.js';
+import { type Seller, simulateSeller } from './seller.js';
 import type { Stage } from './stage.js';
+import { Timeline } from './timeline.js';
 import { Traffic } from './traffic.js';
+import { Verdicts } from './verdicts.js';
 
 export interface RunOptions {
   events: number;
@@ -17,84 +23,120 @@ export interface RunOptions {
   only: FaultName[];
 }
 
-export interface Findings {
-  events: number;
+/** What the database holds at the end. */
+interface Outcome {
+  postgresVersion: string;
   /** How many rows each table has. */
-  rows: Record<'subscriptions' | 'transactions' | 'purchases' | 'customers', number>;
-  erased: number;
-  faults: FaultName[];
-  traffic: Traffic;
-  follower: Follower;
+  rows: Record<string, number>;
   logged: number;
   unprojected: number;
   unredacted: number;
   differences: Difference[];
 }
 
-const PERIODS = 8;
-/** On average, with its customer, payments and refunds, and the shopper beside it. */
-const EVENTS_PER_SUBSCRIPTION = 70;
-const FOLLOW_MS = 50;
+export interface Findings extends Outcome {
+  erased: number;
+  timeline: Timeline;
+  traffic: Traffic;
+  follower: Follower;
+  verdictsRead: number;
+  invariants: Invariant[];
+}
 
-/** Each fault strikes early in a share of the traffic, so none meets an idle service. */
+const PERIODS = 8;
+/** With its customer, payments and refunds, and the shopper beside it, one has 68 on average. */
+const EVENTS_PER_SUBSCRIPTION = 67;
+/** So that a short run has enough events whatever its seed, and some left for the trickle. */
+const SPARE_SUBSCRIPTIONS = 25;
+/** The faults of a wave strike in any order, within this long. */
+const STAGGER_MS = 20;
+const WORK_LEFT =
+  '(SELECT FROM paddle.queue UNION ALL SELECT FROM paddle.outdated_events LIMIT 1) w';
+
+/** Each wave of faults strikes early in a share of the traffic, while the invariants are watched. */
 export async function run(stage: Stage, options: RunOptions): Promise<Findings> {
   const { database } = stage;
-  const subscriptions = Math.ceil(options.events / EVENTS_PER_SUBSCRIPTION);
   const { seed } = options;
+  const subscriptions = Math.ceil(options.events / EVENTS_PER_SUBSCRIPTION) + SPARE_SUBSCRIPTIONS;
   const seller = await simulateSeller(database, { subscriptions, seed, periods: PERIODS });
-  const { simulation } = seller;
-  const events = countOf(simulation.events());
-  const traffic = new Traffic(stage, simulation);
-  const follower = new Follower(database);
-  const following = new Loop(
-    'Following',
-    FOLLOW_MS,
-    () => follower.read(),
-    createLog('cli', 'silent'),
-  );
-  const faults = schedule(options.only, options.faults, seed);
-  const share = Math.floor(events / faults.length);
+  const payers = new Payers(database, seller.accounts);
+  const verdicts = new Verdicts(database);
+  const follower = new Follower(database, (change) => payers.follow(change));
+  const traffic = new Traffic(stage, seller.simulation, {
+    onSend: (event) => payers.expect(event),
+    onAcknowledged: (event) => verdicts.acknowledged(event.event_id),
+  });
+  const timeline = new Timeline();
+  await verdicts.shortenAllowance();
 
-  following.start();
-  try {
-    for (const [turn, fault] of faults.entries()) {
-      progress(`${turn + 1} of ${faults.length}: ${fault.name}`);
-      const calm = share * (0.1 + 0.3 * fault.random());
-      await traffic.send(share, calm, () => FAULTS[fault.name](stage, fault));
+  async function storm(): Promise<void> {
+    const waves = schedule(options.only, options.faults, seed);
+    for (const [turn, wave] of waves.entries()) {
+      const names = wave.map(({ name }) => name).join(', ');
+      progress(`Wave ${turn + 1} of ${waves.length}, ${figure(traffic.events)} events: ${names}`);
+      const strike = async ({ name, ...dice }: (typeof wave)[number]): Promise<void> => {
+        await delay(STAGGER_MS * dice.random());
+        await timeline.record(name, () =>
+          FAULTS[name].strike(stage, { ...dice, traffic, verdicts }),
+        );
+      };
+      // What trickled during the last wave comes out of this one's share.
+      const share = Math.floor((options.events * (turn + 1)) / waves.length) - traffic.events;
+      const calm = share * (0.1 + 0.3 * wave[0]!.random());
+      await traffic.send(share, calm, () => Promise.all(wave.map(strike)));
       await Promise.all(stage.apps.map((app) => app.ready()));
     }
-    progress('Delivering the rest, and comparing');
+    progress('Delivering the rest');
     await traffic.send(Infinity);
-    await drained(database);
-  } finally {
-    await following.stop();
+    progress('Waiting for the projectors');
+    await until('no work is left', async () => (await countRows(database, WORK_LEFT)) === 0);
   }
-  while (await follower.read());
 
+  const over = new AbortController();
+  const looks = [
+    () => follower.catchUp(),
+    () => payers.askDatabase(),
+    () => payers.askApi(stage.projector),
+    () => verdicts.look(),
+  ];
+  await Promise.all([
+    storm().finally(() => over.abort()),
+    ...looks.map((look) => watch(look, over.signal)),
+  ]);
+  await until('the feed is read', () => follower.catchUp());
+
+  progress('Comparing with the truth');
+  const outcome = await database.transaction((tx) => outcomeOf(tx, stage, seller, follower), {
+    timeoutMs: SCAN_TIMEOUT_MS,
+  });
   return {
-    events,
-    rows: {
-      subscriptions: await countRows(database, 'paddle.subscriptions'),
-      transactions: await countRows(database, 'paddle.transactions'),
-      purchases: await countRows(database, 'paddle.purchases'),
-      customers: await countRows(database, 'paddle.customers'),
-    },
+    ...outcome,
     erased: stage.erased.size,
-    faults: faults.map(({ name }) => name),
+    timeline,
     traffic,
     follower,
-    logged: await countRows(database, 'paddle.events'),
-    unprojected: await countRows(
-      database,
-      "paddle.event_states WHERE state IN ('pending', 'failed')",
-    ),
-    unredacted: (await unredacted(database, stage)).length,
-    differences: await compareWithTruth(database, seller, stage, follower),
+    verdictsRead: verdicts.read,
+    invariants: [...payers.invariants, ...verdicts.invariants],
   };
 }
 
-function countOf(events: Iterator<unknown>): number {
-  let count = 0;
-  while (!events.next().done) count++;
-  return count;
+async function outcomeOf(
+  sql: Sql,
+  stage: Stage,
+  seller: Seller,
+  follower: Follower,
+): Promise<Outcome> {
+  const rows: Outcome['rows'] = {};
+  for (const table of ['subscriptions', 'transactions', 'purchases', 'customers']) {
+    rows[table] = await countRows(sql, `paddle.${table}`);
+  }
+  const [server] = await sql.query<{ server_version: string }>('SHOW server_version');
+  return {
+    postgresVersion: server!.server_version,
+    rows,
+    logged: await countRows(sql, 'paddle.events'),
+    unprojected: await countRows(sql, "paddle.event_states WHERE state IN ('pending', 'failed')"),
+    unredacted: (await unredacted(sql, stage)).length,
+    differences: await compareWithTruth(sql, seller, stage, follower),
+  };
 }

@@ -1,26 +1,47 @@
-import { randomFor } from '#simulator/random';
-import type { FaultName, Occasion } from './faults.js';
+import { choose, randomFor } from '#simulator/random';
+import type { Dice } from './faults/fault.js';
+import { type FaultName, FAULTS } from './faults/faults.js';
 
-export interface Scheduled extends Occasion {
+export interface Scheduled extends Dice {
   name: FaultName;
 }
 
 /** Longer than Paddle waits, so that an answer with no deadline of its own would come too late. */
-const LONG_HOLD_MS = 5500;
-const SHORT_HOLD_MS = 700;
-const DECKS_PER_LONG_HOLD = 5;
+const LONG_OUTAGE_MS = 5500;
+const LONG_OUTAGE_SHARE = 0.04;
+const HOLD_MS = { least: 100, spread: 400 };
+const PAIR_SHARE = 0.25;
 
-/** Deals the faults from shuffled decks, so that even a short run meets every kind. */
-export function schedule(names: readonly FaultName[], count: number, seed: number): Scheduled[] {
+/**
+ * Deals the faults into waves of two or three that strike together. Every kind comes once, with a
+ * long outage, before any is drawn by its weight. So even a short run meets them all.
+ */
+export function schedule(names: readonly FaultName[], count: number, seed: number): Scheduled[][] {
   const random = randomFor(`faults:${seed}`);
-  const deck: FaultName[] = [];
-  return Array.from({ length: count }, (_, turn) => {
-    if (deck.length === 0) deck.push(...names);
-    const isLong = Math.floor(turn / names.length) % DECKS_PER_LONG_HOLD === 0;
-    return {
-      name: deck.splice(Math.floor(random() * deck.length), 1)[0]!,
-      holdMs: isLong ? LONG_HOLD_MS : SHORT_HOLD_MS,
-      random: randomFor(`fault:${seed}:${turn}`),
-    };
-  });
+  const unmet = new Set(names);
+  const waves: Scheduled[][] = [];
+  for (let turn = 0; turn < count;) {
+    const wave: Scheduled[] = [];
+    // Never so that the last fault is left alone.
+    const left = count - turn;
+    const size = left <= 3 ? left : left === 4 || random() < PAIR_SHARE ? 2 : 3;
+    while (wave.length < size) {
+      const fitting = [...(unmet.size > 0 ? unmet : names)].filter((name) =>
+        wave.every((other) => needOf(other.name) !== needOf(name)),
+      );
+      if (fitting.length === 0) break;
+      const weights = fitting.map((name) => [name, unmet.has(name) ? 1 : FAULTS[name].weight]);
+      const name = choose<FaultName>(Object.fromEntries(weights) as object, random);
+      const isLong = unmet.delete(name) || random() < LONG_OUTAGE_SHARE;
+      const holdMs = HOLD_MS.least + HOLD_MS.spread * random();
+      const outageMs = isLong ? LONG_OUTAGE_MS : holdMs;
+      wave.push({ name, holdMs, outageMs, random: randomFor(`fault:${seed}:${turn++}`) });
+    }
+    waves.push(wave);
+  }
+  return waves;
+}
+
+function needOf(name: FaultName): string {
+  return FAULTS[name].needs ?? name;
 }

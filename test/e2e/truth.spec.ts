@@ -39,7 +39,7 @@ it.each(ORDERS)(
     };
     const expectTruth = async () => {
       await ledger.settled();
-      while (await follower.read());
+      await follower.catchUp();
       expect(await compareWithTruth(database, seller, decisions, follower)).toEqual([]);
       expect(follower.breaks).toBe(0);
     };
@@ -48,7 +48,7 @@ it.each(ORDERS)(
     for (const turn of OFFERS.keys()) {
       const delivery = deliverAll(webhook, events.slice(turn * share, (turn + 1) * share));
       const erasure = turn > 0 && eraseRefunded(events.slice(0, turn * share));
-      await Promise.all([delivery, erasure, nextOffer(turn), follower.read()]);
+      await Promise.all([delivery, erasure, nextOffer(turn), follower.catchUp()]);
     }
     await expectTruth();
     expect(await unredacted(database, decisions)).toEqual([]);

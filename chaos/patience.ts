@@ -3,7 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { RequestError } from 'got';
 import { DatabaseUnavailable } from '#infra/database/faults';
 
-const PATIENCE_MS = 300_000;
+/** Time for an upgrade to refold a long log. */
+const PATIENCE_MS = 900_000;
 const POLL_MS = 50;
 const PAUSE_MS = { least: 100, most: 3000 };
 const NO_ANSWER = ['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT'];

@@ -77,12 +77,15 @@ export class Verdicts {
   }
 
   /** Call it while the fault lasts. The API probes, so it has no allowance, but it may not answer. */
-  async expectFinding(code: WriteFault, projector: Pick<AppProcess, 'call'>): Promise<void> {
+  async expectFinding(anyOf: WriteFault[], projector: Pick<AppProcess, 'call'>): Promise<void> {
     const status = await unlessAway(() => projector.call<Status>('GET', 'status'));
     if (!status) return;
     this.read++;
     const { verdict, findings } = status;
-    this.unwritable.check(names(status, code), { code, verdict, findings });
+    this.unwritable.check(
+      anyOf.some((code) => names(status, code)),
+      { anyOf, verdict, findings },
+    );
   }
 }
 

@@ -17,7 +17,7 @@ export const ADMIN_FAULTS = {
   },
 
   'kill-reprojection': {
-    weight: 12,
+    weight: 8,
     needs: 'reprojection',
     async strike(stage, { random, holdMs }) {
       const projector = oneOf(stage.projectors, random);
@@ -38,7 +38,7 @@ export const ADMIN_FAULTS = {
   },
 
   'change-catalog': {
-    weight: 12,
+    weight: 9,
     strike(stage) {
       stage.offer = OFFERS[(OFFERS.indexOf(stage.offer) + 1) % OFFERS.length]!;
       return stage.admin('PUT', 'catalog?force=true', catalogFile(stage.offer));
@@ -46,7 +46,7 @@ export const ADMIN_FAULTS = {
   },
 
   erase: {
-    weight: 15,
+    weight: 10,
     async strike(stage, { traffic }) {
       const customer_id = await until(
         'an event names a customer',

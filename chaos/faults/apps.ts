@@ -6,6 +6,8 @@ import type { Stage } from '../stage.js';
 import { type Fault, oneOf } from './fault.js';
 
 const DAY_MS = 86_400_000;
+/** Longer than `preload/clock.ts` keeps an offset. */
+const CLOCK_LAG_MS = 50;
 
 async function installed(stage: Stage): Promise<{ migrations: number; versions: number }> {
   const [row] = await stage.query<{ migrations: number; versions: number }>(`
@@ -16,17 +18,17 @@ async function installed(stage: Stage): Promise<{ migrations: number; versions: 
 
 export const APP_FAULTS = {
   'kill-webhook': {
-    weight: 60,
+    weight: 45,
     strike: ({ webhooks }, { random }) => oneOf(webhooks, random).restart('SIGKILL'),
   },
 
   'kill-projector': {
-    weight: 35,
+    weight: 28,
     strike: ({ projectors }, { random }) => oneOf(projectors, random).restart('SIGKILL'),
   },
 
   'pause-projectors': {
-    weight: 70,
+    weight: 90,
     async strike({ projectors }, { outageMs }) {
       for (const app of projectors) app.signal('SIGSTOP');
       await delay(outageMs);
@@ -47,11 +49,12 @@ export const APP_FAULTS = {
         await until('the wrong clock shows', () => traffic.answered(code) > refused);
       }
       for (const app of apps) app.setClockOff(0);
+      await delay(CLOCK_LAG_MS);
     },
   },
 
   upgrade: {
-    weight: 7,
+    weight: 5,
     async strike(stage) {
       const before = await installed(stage);
       // An old app that had yet to open the database would rightly refuse the migrated one.

@@ -18,7 +18,7 @@ export interface Occasion extends Dice {
 }
 
 export interface Fault {
-  /** How often it comes, beside the others. What reads the whole log is rare. */
+  /** How many of a thousand faults are of this kind. What reads the whole log is rare. */
   weight: number;
   /** Two faults that need the same thing never come together. */
   needs?: 'server' | 'reprojection';

@@ -12,7 +12,7 @@ async function loseReply({ proxy }: Stage, request: string): Promise<void> {
 
 export const NETWORK_FAULTS = {
   'swallow-packets': {
-    weight: 90,
+    weight: 106,
     async strike({ proxy }, { outageMs }) {
       proxy.swallow();
       await delay(outageMs);
@@ -21,8 +21,8 @@ export const NETWORK_FAULTS = {
     },
   },
 
-  'lose-append-reply': { weight: 115, strike: (stage) => loseReply(stage, 'append_events') },
+  'lose-append-reply': { weight: 130, strike: (stage) => loseReply(stage, 'append_events') },
 
   // The zero byte ends the statement, which tells it from READ COMMITTED.
-  'lose-projection-reply': { weight: 115, strike: (stage) => loseReply(stage, 'COMMIT\0') },
+  'lose-projection-reply': { weight: 130, strike: (stage) => loseReply(stage, 'COMMIT\0') },
 } satisfies Record<string, Fault>;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
-import { until, unlessAway } from '../patience.js';
+import { until } from '../patience.js';
 import type { Stage } from '../stage.js';
 import type { Fault } from './fault.js';
 import { forbidWrites } from './forbid-writes.js';
@@ -26,23 +26,24 @@ async function setReadOnly(stage: Stage, value: 'on' | 'off'): Promise<void> {
 }
 
 export const POSTGRES_FAULTS = {
-  'stop-postgres': { weight: 30, needs: 'server', strike: (stage) => stage.crashDatabase() },
+  'stop-postgres': { weight: 20, needs: 'server', strike: (stage) => stage.crashDatabase() },
 
   'fill-disk': {
-    weight: 20,
+    weight: 15,
     needs: 'server',
     async strike(stage, { holdMs, verdicts }) {
       await forbidWrites(stage.cluster);
-      await Promise.all([delay(holdMs), verdicts.expectFinding('disk_full', stage.projector)]);
-      const checkpoint = await unlessAway(() => stage.database.query('CHECKPOINT'));
-      assert(!checkpoint, 'PostgreSQL could still write.');
-      // It has given up by now, as on any disk with no room for WAL. The next server has no limit.
+      // A database that is read-only too says only that.
+      await verdicts.expectFinding(['disk_full', 'database_read_only'], stage.projector);
+      await delay(holdMs);
+      await assert.rejects(stage.database.query('CHECKPOINT'), 'PostgreSQL could still write.');
+      // A server gives up once it cannot write its WAL. The next one has no limit.
       await stage.crashDatabase();
     },
   },
 
   'terminate-backends': {
-    weight: 115,
+    weight: 130,
     strike: (stage) =>
       until('a backend is ended', async () => (await stage.query(TERMINATE_BACKENDS)).length > 0),
   },
@@ -56,17 +57,17 @@ export const POSTGRES_FAULTS = {
   },
 
   'read-only': {
-    weight: 70,
+    weight: 80,
     async strike(stage, { holdMs, verdicts }) {
       await setReadOnly(stage, 'on');
       await delay(holdMs);
-      await verdicts.expectFinding('database_read_only', stage.projector);
+      await verdicts.expectFinding(['database_read_only'], stage.projector);
       await setReadOnly(stage, 'off');
     },
   },
 
   'failing-trigger': {
-    weight: 40,
+    weight: 30,
     async strike(stage, { holdMs, verdicts }) {
       await stage.query(ADD_TRIGGER);
       await delay(holdMs);

@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 const swc = {
   jsc: {
     target: 'es2023',
@@ -36,8 +38,10 @@ const project = (displayName, roots, more) => ({
 
 export default {
   testTimeout: 60_000,
-  // Much of a test is spent waiting for PostgreSQL, so one worker a core is not too many.
-  maxWorkers: '100%',
+  // Tests of outages wait out real deadlines, and the extra worker uses the core meanwhile.
+  maxWorkers: availableParallelism() + 1,
+  // A worker keeps the modules of every spec that it ran, and a large heap pauses it for long.
+  workerIdleMemoryLimit: '500MB',
   projects: [
     // Rules, beside their source. They need no database and no build.
     project('unit', ['apps', 'libs', 'cli']),

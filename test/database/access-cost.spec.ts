@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { openLedger } from '../support/open-ledger.js';
+import { countRowsRead } from '../support/rows-read.js';
 
 const MANY = 3000;
 
@@ -24,14 +25,11 @@ const ROWS_READ = `
   FROM pg_class WHERE relnamespace = 'paddle'::regnamespace`;
 
 /** Runs a query, and counts the rows and index entries that it read. */
-const measure = ({ database }, text) =>
-  database.transaction(async (tx) => {
-    // What a parallel worker reads is not counted here.
-    await tx.query('SET LOCAL max_parallel_workers_per_gather = 0');
-    const [before] = await tx.query(ROWS_READ);
-    const rows = await tx.query(text);
-    return { rows, read: (await tx.query(ROWS_READ))[0].count - before.count };
-  });
+async function measure({ database }, text) {
+  const query = (measured) => measured.transaction((tx) => tx.query(text));
+  const { result, rowsRead } = await countRowsRead(database, ROWS_READ, query);
+  return { rows: result, read: rowsRead };
+}
 
 describe.each(['before', 'after'])('%s ANALYZE', (when) => {
   async function filledWith(statements) {
@@ -103,6 +101,7 @@ it('scenario 55: asking for each of many resources of one account is linear', as
     UPDATE paddle.account_plans SET resource = subscription_id;
     CREATE TABLE page AS SELECT account_id, resource FROM paddle.account_plans WHERE account_id = 'big' LIMIT 100;
     ANALYZE`);
+  const costly = [];
   for (const question of [
     "JOIN paddle.entitlements USING (account_id, resource) WHERE plan = 'pro'",
     "WHERE paddle.is_entitled(account_id, 'pro', resource)",
@@ -110,8 +109,10 @@ it('scenario 55: asking for each of many resources of one account is linear', as
     "WHERE NOT paddle.is_entitled(account_id, 'another plan')",
   ]) {
     const { rows, read } = await measure(ledger, `SELECT FROM page ${question}`);
-    expect([question, rows.length, read > 100 * 10 && read]).toEqual([question, 100, false]);
+    expect(rows).toHaveLength(100);
+    if (read > 100 * 10) costly.push({ question, read });
   }
+  expect(costly).toEqual([]);
 });
 
 it('gives in entitlements the sums of holdings, for every mix of sources', async () => {

@@ -12,7 +12,7 @@ import { skippableClock, startListener, URL_SECRET } from '../support/alerts.js'
 import { map, unmap } from '../support/catalog.js';
 import { recordCheck, recordDeliveries } from '../support/checks.js';
 import { defer, scratchFile } from '../support/clean-up.js';
-import { onServer } from '../support/database.js';
+import { alterDatabase } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
@@ -39,14 +39,6 @@ async function openAlerts({ through = (url) => url } = {}) {
   }
   const alerters = databases.map((database) => new Alerter(settings, database, null, log));
 
-  const name = new URL(ledger.url).pathname.slice(1);
-  const alterDatabase = async (change) => {
-    await onServer(`ALTER DATABASE ${name} ${change}`);
-    await onServer(
-      'SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1',
-      [name],
-    );
-  };
   /** Lets these seconds pass in the processes, and gives what both projectors then send. */
   const round = async (seconds = 0) => {
     skip(seconds);
@@ -60,7 +52,7 @@ async function openAlerts({ through = (url) => url } = {}) {
     ]);
     return round(seconds);
   };
-  return { ledger, listener, databases, alerters, logged, skip, alterDatabase, round, after };
+  return { ledger, listener, databases, alerters, logged, skip, round, after };
 }
 
 describe('alerts from two projectors', () => {
@@ -230,42 +222,42 @@ describe('a database that cannot be used', () => {
     ['It does not answer', ...AWAY],
     ['The database is read-only', ...READ_ONLY],
   ])('is told by each projector, and its return once: %s', async (cause, begin, end) => {
-    const { alterDatabase, round, after } = await openAlerts();
+    const { ledger, round, after } = await openAlerts();
     await after();
-    await alterDatabase(begin);
+    await alterDatabase(ledger.url, begin);
     expect([...(await round()), ...(await round(100))]).toEqual([]);
     const told = saying(`unable to use the database for 2 minutes.\n${cause}`);
     expect(await round(20)).toEqual([told, told]);
     expect(await round(180)).toEqual([]);
 
-    await alterDatabase(end);
+    await alterDatabase(ledger.url, end);
     expect(await after()).toEqual([saying('The database is back, after about 6 minutes.')]);
     expect(await after()).toEqual([]);
   });
 
   it('is no news for less than two minutes', async () => {
-    const { alterDatabase, round, after } = await openAlerts();
+    const { ledger, round, after } = await openAlerts();
     await after();
     for (let outages = 0; outages < 2; outages++) {
-      await alterDatabase(AWAY[0]);
+      await alterDatabase(ledger.url, AWAY[0]);
       expect([...(await round()), ...(await round(70))]).toEqual([]);
-      await alterDatabase(AWAY[1]);
+      await alterDatabase(ledger.url, AWAY[1]);
       expect(await after(30)).toEqual([]);
     }
   });
 
   it('is tried every minute, and its return waits for that minute too', async () => {
-    const { listener, alerters, alterDatabase, round, after } = await openAlerts();
+    const { ledger, listener, alerters, round, after } = await openAlerts();
     alerters.pop();
     listener.answerWith(500);
-    await alterDatabase(AWAY[0]);
+    await alterDatabase(ledger.url, AWAY[0]);
     await round();
     expect([await round(120), await round(30), await round(30)].map((sent) => sent.length)).toEqual(
       [1, 0, 1],
     );
 
     listener.answerWith(200);
-    await alterDatabase(AWAY[1]);
+    await alterDatabase(ledger.url, AWAY[1]);
     expect(await round()).toEqual([]);
     expect(await after()).toEqual([saying('The database is back')]);
   });
@@ -273,7 +265,7 @@ describe('a database that cannot be used', () => {
 
 describe('the heartbeat', () => {
   it('comes every five minutes, only while events can be stored and are projected', async () => {
-    const { ledger, listener, databases, skip, alterDatabase } = await openAlerts();
+    const { ledger, listener, databases, skip } = await openAlerts();
     const heartbeat = new Heartbeat(null, databases[0], null);
     const beat = async (seconds) => {
       skip(seconds);
@@ -287,14 +279,14 @@ describe('the heartbeat', () => {
     await ledger.sql("UPDATE paddle.queue SET queued_at = now() - interval '2 minutes'");
     await expect(beat(300)).rejects.toThrow('work_stalled');
     await ledger.settled();
-    await alterDatabase('SET default_transaction_read_only = on');
+    await alterDatabase(ledger.url, 'SET default_transaction_read_only = on');
     await eventually(() => expect(beat(0)).rejects.toThrow('database_read_only'));
-    await alterDatabase('ALLOW_CONNECTIONS false');
+    await alterDatabase(ledger.url, 'ALLOW_CONNECTIONS false');
     await expect(beat(0)).rejects.toThrow('database_away');
     expect(listener.requests).toEqual([]);
 
-    await alterDatabase('RESET ALL');
-    await alterDatabase('ALLOW_CONNECTIONS true');
+    await alterDatabase(ledger.url, 'RESET ALL');
+    await alterDatabase(ledger.url, 'ALLOW_CONNECTIONS true');
     listener.answerWith(404);
     await expect(beat(0)).rejects.toThrow('HEARTBEAT_URL answered 404.');
     listener.answerWith(200);

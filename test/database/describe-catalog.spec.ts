@@ -7,6 +7,7 @@ import { Reproject } from '#projector/features/replay/reproject.command';
 import { apply } from '../support/catalog.js';
 import { adjusted, oneTime, payment, update } from '../support/events.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
+import { countRowsRead } from '../support/rows-read.js';
 
 const DAY = 86_400;
 const on = (at, id, item, status = 'active') => update(at, status, { id, items: [item] });
@@ -78,16 +79,10 @@ it('reads no more rows for more subscriptions', async () => {
   await sql('ANALYZE');
   const ROWS_READ = `SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0))::int AS count
     FROM pg_stat_xact_user_tables WHERE relname <> 'tallies'`;
-  let rowsRead;
-  const transaction = (work, options) =>
-    database.transaction(async (tx) => {
-      const [before] = await tx.query(ROWS_READ);
-      const result = await work(tx);
-      rowsRead = (await tx.query(ROWS_READ))[0].count - before.count;
-      return result;
-    }, options);
 
-  const { plans } = await new DescribeCatalogHandler({ transaction }).execute();
-  expect(plans.map((plan) => plan.subscriptions)).toEqual([600, 600]);
+  const { result, rowsRead } = await countRowsRead(database, ROWS_READ, (measured) =>
+    new DescribeCatalogHandler(measured).execute(),
+  );
+  expect(result.plans.map((plan) => plan.subscriptions)).toEqual([600, 600]);
   expect(rowsRead).toBeLessThan(20);
 });

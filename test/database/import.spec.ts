@@ -1,23 +1,18 @@
 import { describe, expect, it } from '@jest/globals';
 import { Import } from '#projector/features/reconciliation/import.command';
 import { update } from '../support/events.js';
-import { CALLER, openLedger } from '../support/open-ledger.js';
-import { startPaddle } from '../support/paddle.js';
+import { openLedgerWithPaddle } from '../support/ledger-with-paddle.js';
+import { CALLER } from '../support/open-ledger.js';
 import { daysAgo } from '../support/time.js';
 
 const importAll = (ledger) => ledger.run(new Import({}, CALLER));
-
-async function start(held, { catalog, ...options } = {}) {
-  const { settings } = await startPaddle(held, options);
-  return openLedger({ settings, catalog });
-}
 
 describe('import', () => {
   it('scenario 29: brings a quiet annual subscription and a canceled one', async () => {
     const items = [{ priceId: 'pri_p', interval: 'year' }];
     const annual = update(daysAgo(200), 'active', { items, periodEnd: daysAgo(-165) });
     const canceled = update(daysAgo(120), 'canceled', { id: 'sub_2' });
-    const ledger = await start({ subscriptions: [annual.data, canceled.data] });
+    const ledger = await openLedgerWithPaddle({ subscriptions: [annual.data, canceled.data] });
 
     expect(await importAll(ledger)).toMatchObject({ subscriptions_listed: 2, appended: 2 });
     expect(await ledger.subscription()).toMatchObject({ is_entitled: true, plans: ['pro'] });
@@ -28,7 +23,10 @@ describe('import', () => {
   it('scenario 29: never overrides an event that came while the page was on its way', async () => {
     const newer = update(daysAgo(1), 'paused');
     const fault = () => ledger.send(newer);
-    const ledger = await start({ subscriptions: [update(daysAgo(2)).data] }, { fault });
+    const ledger = await openLedgerWithPaddle(
+      { subscriptions: [update(daysAgo(2)).data] },
+      { fault },
+    );
 
     await importAll(ledger);
     expect(await ledger.subscription()).toMatchObject({
@@ -43,7 +41,7 @@ describe('import', () => {
       (_, n) => update(2, n === 0 ? 'canceled' : 'active', { id: `sub_${1000 + n}` }).data,
     );
     const fault = ({ url }) => (url.searchParams.has('after') ? 'invalid_key' : undefined);
-    const ledger = await start({ subscriptions }, { fault });
+    const ledger = await openLedgerWithPaddle({ subscriptions }, { fault });
     await ledger.deliver(update(1, 'active', { id: 'sub_1000' }));
     const did = { appended: 200, losses: [{ subscription_id: 'sub_1000', access: 'lost' }] };
 
@@ -55,7 +53,7 @@ describe('import', () => {
 
   it('flags a subscription that it cannot read, and loads the others', async () => {
     const events = [update(1, 'active', { items: [] }), update(1, 'active', { id: 'sub_2' })];
-    const ledger = await start({ subscriptions: events.map((event) => event.data) });
+    const ledger = await openLedgerWithPaddle({ subscriptions: events.map((event) => event.data) });
 
     expect(await importAll(ledger)).toMatchObject({
       appended: 2,

@@ -5,6 +5,7 @@ import {
   ListSubscriptionsHandler,
 } from '#projector/features/subscriptions/list-subscriptions.query';
 import { openLedger } from '../support/open-ledger.js';
+import { countRowsRead } from '../support/rows-read.js';
 
 const TOTAL = 20_000;
 const LIMIT = 20;
@@ -24,18 +25,8 @@ const ROWS_READ = `
   SELECT seq_tup_read + idx_tup_fetch AS count FROM pg_stat_xact_user_tables
   WHERE relid = 'paddle.subscriptions'::regclass`;
 
-/** Runs a query, and counts the rows of the table that its transaction read. */
-async function measure(database, Handler, query) {
-  let rowsRead;
-  const transaction = (work, options) =>
-    database.transaction(async (tx) => {
-      const [before] = await tx.query(ROWS_READ);
-      const result = await work(tx);
-      rowsRead = (await tx.query(ROWS_READ))[0].count - before.count;
-      return result;
-    }, options);
-  return { result: await new Handler({ transaction }).execute(query), rowsRead };
-}
+const measure = (database, Handler, query) =>
+  countRowsRead(database, ROWS_READ, (measured) => new Handler(measured).execute(query));
 
 it.each(['before', 'after'])('reads few rows for any filter and page, %s ANALYZE', async (when) => {
   const { database, sql } = await openLedger();
@@ -60,6 +51,7 @@ it.each(['before', 'after'])('reads few rows for any filter and page, %s ANALYZE
     { customer: 'ctm_7' },
     { account: 'account 7', status: 'paused' },
   ];
+  const costly = [];
   for (const filter of filters) {
     for (const after of [undefined, 'sub_010000', 'sub_000025']) {
       const query = new ListSubscriptions({ ...filter, after, limit: LIMIT });
@@ -71,9 +63,10 @@ it.each(['before', 'after'])('reads few rows for any filter and page, %s ANALYZE
         );
       const idsOf = (rows) => rows.map((row) => row.subscription_id);
       expect(idsOf(result.data)).toEqual(idsOf(wanted.slice(0, LIMIT)));
-      expect([filter, after, rowsRead > 15 * LIMIT && rowsRead]).toEqual([filter, after, false]);
+      if (rowsRead > 15 * LIMIT) costly.push({ filter, after, rowsRead });
     }
   }
+  expect(costly).toEqual([]);
 
   const { result, rowsRead } = await measure(database, SearchHandler, new Search({ q: 'ctm_9' }));
   expect(result.data).toMatchObject([{ kind: 'customer', id: 'ctm_9' }]);

@@ -8,6 +8,7 @@ import { UserError } from '#infra/errors';
 import { Cluster } from '#local-postgres/cluster';
 import { openLocalPostgres } from '#local-postgres/local-postgres';
 import { queryOnce } from '../support/database.js';
+import { copyBlankCluster } from '../support/servers.js';
 
 describe('the local PostgreSQL', () => {
   let parent: string;
@@ -46,6 +47,8 @@ describe('the local PostgreSQL', () => {
   });
 
   it('keeps its data and URL between runs, and moves only when its port is taken', async () => {
+    copyBlankCluster(join(dataDir, 'postgres'));
+
     const first = await openLocalPostgres(dataDir);
     await queryOnce(first.url, 'create table kept as select 1 as n');
     await first.close();
@@ -65,6 +68,8 @@ describe('the local PostgreSQL', () => {
   });
 
   it('recovers from a crash, even when another process has the old id', async () => {
+    copyBlankCluster(join(dataDir, 'postgres'));
+
     const first = await openLocalPostgres(dataDir);
     await queryOnce(first.url, 'create table kept as select 1 as n');
     await first.cluster.stop('kill');
@@ -77,6 +82,8 @@ describe('the local PostgreSQL', () => {
   });
 
   it('can be followed by a standby that is then promoted', async () => {
+    copyBlankCluster(join(dataDir, 'postgres'));
+
     const primary = await openLocalPostgres(dataDir);
     await queryOnce(primary.url, 'create table kept as select 1 as n');
     const { password } = primary.cluster;
@@ -93,7 +100,7 @@ describe('the local PostgreSQL', () => {
   });
 
   it("passes on the server's reason for not starting", async () => {
-    const cluster = new Cluster(join(dataDir, 'postgres'), { settings: { work_mem: 'lots' } });
+    const cluster = copyBlankCluster(join(dataDir, 'postgres'), { settings: { work_mem: 'lots' } });
     await expect(cluster.start()).rejects.toThrow(/did not start:\n.*"work_mem": "lots"/);
   });
 

@@ -3,9 +3,10 @@ import { queueLateTokens } from '#projector/engine/queue-upkeep';
 import { refoldBatch } from '#projector/engine/refold-batch';
 import { isEntitled, paidWith, tokenFor } from '../support/accounts.js';
 import { ignore, map } from '../support/catalog.js';
-import { eventually } from '../support/eventually.js';
 import { adjusted, oneTime, payment } from '../support/events.js';
+import { eventually } from '../support/eventually.js';
 import { openLedger } from '../support/open-ledger.js';
+import { waitingFor } from '../support/outages.js';
 
 const LIFE = [oneTime('pri_life')];
 const catalog = { pri_p: 'pro', pri_life: 'life' };
@@ -15,13 +16,7 @@ async function storeAtOnce({ engine, sql }, first, second) {
   let other;
   const beforeCommit = async () => {
     other = refoldBatch(engine, () => [second]);
-    await eventually(async () =>
-      expect(
-        await sql(
-          "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'",
-        ),
-      ).toHaveLength(1),
-    );
+    await eventually(async () => expect(await waitingFor(sql, 'advisory')).toHaveLength(1));
   };
   await refoldBatch(engine, () => [first], { beforeCommit });
   await other;

@@ -5,16 +5,15 @@ import { FIRST_DELIVERIES } from '#projector/features/reconciliation/watched-typ
 import { customer } from '#simulator/payloads';
 import { installLongAgo, recordCheck, recordDeliveries } from '../support/checks.js';
 import { adjusted, event, oneTime, payment, recurring, update } from '../support/events.js';
+import { openLedgerWithPaddle } from '../support/ledger-with-paddle.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
-import { startPaddle } from '../support/paddle.js';
 import { daysAgo, minutesAgo } from '../support/time.js';
 
 async function start(held, options = {}) {
-  const paddle = await startPaddle(held, options);
   const catalog = { pri_p: 'pro', pri_life: 'life' };
-  const ledger = await openLedger({ settings: paddle.settings, catalog });
+  const ledger = await openLedgerWithPaddle(held, { catalog, ...options });
   await installLongAgo(ledger);
-  return { ...ledger, paddle, reconcile: () => ledger.run(new Reconcile({}, CALLER)) };
+  return { ...ledger, reconcile: () => ledger.run(new Reconcile({}, CALLER)) };
 }
 
 const named = (at, id, eventId?) => event('customer.created', at, customer({ id }), eventId);

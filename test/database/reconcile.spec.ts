@@ -1,19 +1,17 @@
 import { describe, expect, it } from '@jest/globals';
 import { Erase } from '#projector/features/erasure/erase.command';
 import { Reconcile } from '#projector/features/reconciliation/reconcile.command';
-import { installLongAgo } from '../support/checks.js';
+import { installLongAgo, statusOf } from '../support/checks.js';
 import { update } from '../support/events.js';
-import { CALLER, openLedger } from '../support/open-ledger.js';
-import { startPaddle } from '../support/paddle.js';
+import { openLedgerWithPaddle } from '../support/ledger-with-paddle.js';
+import { CALLER } from '../support/open-ledger.js';
 import { daysAgo, minutesAgo } from '../support/time.js';
 
-async function start(held, { catalog, ...options } = {}) {
-  const paddle = await startPaddle(held, options);
-  const ledger = await openLedger({ settings: paddle.settings, catalog });
+async function start(held, options = {}) {
+  const ledger = await openLedgerWithPaddle(held, options);
   await installLongAgo(ledger);
   const reconcile = (input = {}) => ledger.run(new Reconcile(input, CALLER));
-  const status = async () => (await ledger.sql('SELECT * FROM paddle.status'))[0];
-  return { ...ledger, paddle, reconcile, status };
+  return { ...ledger, reconcile };
 }
 
 const withoutSubscriptions = ({ url }) => (url.pathname === '/events' ? undefined : 'forbidden');
@@ -154,7 +152,7 @@ describe('reconcile', () => {
     const ledger = await start({ events }, { fault });
     await expect(ledger.reconcile()).rejects.toMatchObject({ report: { events_appended: 200 } });
     await ledger.reconcile({ events_only: true });
-    expect(await ledger.status()).toMatchObject({
+    expect(await statusOf(ledger)).toMatchObject({
       events_received: 250,
       recent_events_missed: 250,
     });
@@ -164,7 +162,7 @@ describe('reconcile', () => {
     const ledger = await start({}, { fault: withoutSubscriptions });
     await expect(ledger.reconcile()).rejects.toThrow('subscription.read');
     await ledger.reconcile({ events_only: true });
-    expect(await ledger.status()).toMatchObject({
+    expect(await statusOf(ledger)).toMatchObject({
       verdict: 'unverified',
       reasons: [expect.stringContaining('subscription.read')],
     });
@@ -184,7 +182,7 @@ describe('reconcile', () => {
     );
     expect(await ledger.reconcile()).toMatchObject({ subscriptions_unlisted: 3, shifts: [] });
     expect(await ledger.attention()).toEqual([1, 2, 3].map((n) => `unlisted sub_${n}`));
-    expect(await ledger.status()).toMatchObject({ verdict: 'attention' });
+    expect(await statusOf(ledger)).toMatchObject({ verdict: 'attention' });
     const before = await unlisted();
 
     held.subscriptions = [real[0].data, real[1].data];

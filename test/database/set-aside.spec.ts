@@ -1,22 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import { refoldQueued } from '#projector/engine/refold-queued';
 import { changesOf } from '../support/accounts.js';
-import { connect } from '../support/database.js';
 import { update } from '../support/events.js';
 import { openLedger } from '../support/open-ledger.js';
-
-const refuseChangesOf = (ledger, id) =>
-  ledger.sql(`
-    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'Not now'; END $$;
-    CREATE TRIGGER refuse BEFORE INSERT ON paddle.changes
-    FOR EACH ROW WHEN (NEW.subscription_id = '${id}') EXECUTE FUNCTION refuse()`);
-
-async function lockRow(ledger, id) {
-  const site = await connect(ledger.url);
-  await site('BEGIN');
-  await site('SELECT FROM paddle.subscriptions WHERE subscription_id = $1 FOR UPDATE', [id]);
-  return () => site('ROLLBACK');
-}
+import { lockRow, refuseChangesOf } from '../support/set-aside.js';
 
 describe('a subscription that cannot be stored', () => {
   it('delays no other, whether its change is refused or its row is locked', async () => {

@@ -1,10 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
+import { refoldQueued } from '#projector/engine/refold-queued';
 import { Reconcile } from '#projector/features/reconciliation/reconcile.command';
 import { Relabel } from '#projector/features/replay/relabel.command';
 import { Reproject } from '#projector/features/replay/reproject.command';
 import { ApplyEvents, Simulate } from '#projector/features/simulation/simulation.module';
-import { refoldQueued } from '#projector/engine/refold-queued';
 import { adjustment, envelope, subscription } from '#simulator/payloads';
+import { isEntitled } from '../support/accounts.js';
 import { apply } from '../support/catalog.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 import { startPaddle } from '../support/paddle.js';
@@ -20,8 +21,7 @@ async function open(options?) {
     subscribe: checkout('subscribe'),
     buy: checkout('buy'),
     step: (action, id, more?) => simulate({ action, id, ...more }),
-    has: async (plan = 'pro', resource = null) =>
-      (await ledger.sql("SELECT paddle.is_entitled('acme', $1, $2) AS it", [plan, resource]))[0].it,
+    has: () => isEntitled(ledger, 'acme', 'pro'),
     count: async (rows) => (await ledger.sql(`SELECT count(*) FROM paddle.${rows}`))[0].count,
   };
 }

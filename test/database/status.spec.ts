@@ -3,13 +3,13 @@ import { REFUSALS, UNSIGNED_REFUSALS } from '#domain/log/delivery';
 import { refoldQueued } from '#projector/engine/refold-queued';
 import { ShowActivity } from '#projector/features/status/show-activity.query';
 import { ShowStatus } from '#projector/features/status/show-status.query';
-import { recordCheck, recordDeliveries } from '../support/checks.js';
-import { connect, withUrl } from '../support/database.js';
+import { recordCheck, recordDeliveries, statusOf } from '../support/checks.js';
+import { connect } from '../support/database.js';
 import { event, update } from '../support/events.js';
 import { openLedger } from '../support/open-ledger.js';
+import { createRole } from '../support/roles.js';
 import { daysAgo, minutesAgo } from '../support/time.js';
 
-const statusOf = async (ledger) => (await ledger.sql('SELECT * FROM paddle.status'))[0];
 const saying = (...texts) => texts.map((text) => expect.stringContaining(text));
 
 /** A ledger whose check has just passed, and whose queue moves only when the test moves it. */
@@ -163,14 +163,13 @@ describe('the verdict', () => {
 
   it('can be read by a read-only role with SELECT on the view alone', async () => {
     const ledger = await verifiedLedger();
-    const role = `reader_${new URL(ledger.url).pathname.slice(1)}`;
+    const { name: role, url } = await createRole(ledger.url);
     await ledger.sql(`
-      CREATE ROLE ${role} LOGIN PASSWORD 'password';
       ALTER ROLE ${role} SET default_transaction_read_only = on;
       REVOKE ALL ON ALL FUNCTIONS IN SCHEMA paddle FROM PUBLIC;
       GRANT USAGE ON SCHEMA paddle TO ${role};
       GRANT SELECT ON paddle.status TO ${role}`);
-    const sql = await connect(withUrl(ledger.url, { username: role, password: 'password' }));
+    const sql = await connect(url);
     expect(await statusOf({ sql })).toMatchObject({ verdict: 'ok' });
   });
 });

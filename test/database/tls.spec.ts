@@ -7,10 +7,10 @@ import { clientOptions } from '#infra/database/client-options';
 import { Database } from '#infra/database/database';
 import { listen } from '#infra/database/listen';
 import { NegotiatingClient } from '#infra/database/negotiating-client';
-import { Cluster } from '#local-postgres/cluster';
 import { defer, scratchFolder } from '../support/clean-up.js';
 import { createDatabase, withUrl } from '../support/database.js';
 import { eventually } from '../support/eventually.js';
+import { copyBlankCluster } from '../support/servers.js';
 
 const IS_TLS = 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()';
 
@@ -24,9 +24,9 @@ function certify(folder, name) {
 
 /** A server with TLS. `kind` is the one kind of connection that its pg_hba.conf takes. */
 async function startTlsServer(kind = 'host') {
-  const cluster = new Cluster(scratchFolder(), { settings: { ssl: 'on' } });
+  const cluster = copyBlankCluster(scratchFolder(), { settings: { ssl: 'on' } });
   defer(() => cluster.stop('immediate'));
-  await cluster.create();
+
   const authority = certify(cluster.dataPath, 'server');
   chmodSync(join(cluster.dataPath, 'server.key'), 0o600);
   for (const file of ['server.key', 'server.crt']) cluster.programs.handOver(join('data', file));
@@ -54,7 +54,8 @@ const ours = (url, environment?) =>
     () => 'refused',
   );
 
-function psqls(psql, url, env) {
+/** The same of psql. */
+function theirs(psql, url, env) {
   try {
     return String(execFileSync(psql, ['-XAtc', IS_TLS, url], { env, stdio: 'pipe' })) === 't\n';
   } catch {
@@ -92,7 +93,7 @@ describe('scenario 66: DATABASE_URL means what it means to psql', () => {
     expect(await ours(url)).toBe(isTlsByDefault);
     for (const [target, variables] of cases) {
       const environment = { HOME, ...variables };
-      const expected = psqls(psql, target, environment);
+      const expected = theirs(psql, target, environment);
       expect([target, variables, await ours(target, environment)]).toEqual([
         target,
         variables,

@@ -8,7 +8,7 @@ import { connect } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
 
 const accountsOf = async (ledger) =>
   (await ledger.sql('SELECT account_id FROM paddle.subscriptions ORDER BY subscription_id')).map(
@@ -32,7 +32,7 @@ describe('a checkout token', () => {
 
 describe('a link', () => {
   it('scenario 26: holds through a renewal and a reprojection', async () => {
-    const ledger = await startLedger();
+    const ledger = await openLedger();
     await ledger.deliver(update(1));
     expect(await ledger.attention()).toEqual([]);
     await tokenFor(ledger, 'someone');
@@ -69,7 +69,7 @@ describe('a link', () => {
 
 describe('links in bulk', () => {
   it('come from a CSV file, all or none', async () => {
-    const ledger = await startLedger();
+    const ledger = await openLedger();
     await ledger.deliver(update(1), update(1, 'active', { id: 'sub_2' }));
     const csv = 'subscription_id,account_id\nsub_1,acme\nsub_2,Müller\n';
 
@@ -85,7 +85,7 @@ describe('links in bulk', () => {
   });
 
   it('come from custom_data with every digit, and override no token', async () => {
-    const ledger = await startLedger();
+    const ledger = await openLedger();
     await ledger.deliver(
       JSON.stringify(withData('sub_1', { user: 'ID', ad: 5 })).replace('"ID"', '9007199254740993'),
       withData('sub_2', { user: 'rival', ledger_token: await tokenFor(ledger, 'acme') }),

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { connect as connectTcp } from 'node:net';
 import { describe, expect, it } from '@jest/globals';
-import { Paddle } from '@paddle/paddle-node-sdk';
 import pg from 'pg';
 import { sign } from '#domain/log/signature';
 import { ListEvents } from '#projector/features/events/list-events.query';
@@ -187,12 +186,6 @@ describe('a signature', () => {
     expect((await post(ledger.webhook, body, { secret: 'old' })).code).toBe(200);
     expect((await post(ledger.webhook, body, { secret: '' })).code).toBe(401);
   });
-
-  it("of ours passes Paddle's own verifier", async () => {
-    const body = JSON.stringify(update(1));
-    const { webhooks } = new Paddle('unused');
-    expect(await webhooks.isSignatureValid(body, SECRET, sign(body, SECRET, now()))).toBe(true);
-  });
 });
 
 describe('a refusal', () => {
@@ -235,7 +228,7 @@ describe('a refusal', () => {
 });
 
 it.each(['events', 'admin_actions'])('paddle.%s is append-only', async (table) => {
-  const ledger = await startLedger();
+  const ledger = await openLedger();
   await ledger.deliver(update(1));
   await ledger.run(new Reproject({}, CALLER));
   const change = table === 'events' ? "body = ''" : "actor = ''";

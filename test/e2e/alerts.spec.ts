@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { skippableClock, startListener, URL_SECRET } from '../support/alerts.js';
 import { expectSound, press, see, signIn } from '../support/browser.js';
-import { createDatabase, onServer } from '../support/database.js';
+import { alterDatabase, createDatabase } from '../support/database.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger, startTestApp } from '../support/ledger.js';
 import { variablesFor } from '../support/open-ledger.js';
@@ -45,7 +45,7 @@ describe('running projectors', () => {
       await startListener(),
       await createDatabase(),
     ];
-    await onServer(`ALTER DATABASE ${new URL(url).pathname.slice(1)} ALLOW_CONNECTIONS false`);
+    await alterDatabase(url, 'ALLOW_CONNECTIONS false');
     const skip = skippableClock();
     const settings = { ALERT_URL: chat.url, HEARTBEAT_URL: monitor.url };
     await startTestApp('projector', variablesFor(url, settings));

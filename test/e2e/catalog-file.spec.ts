@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { scratchFile } from '../support/clean-up.js';
-import { startLedger } from '../support/ledger.js';
+import { openLedger } from '../support/open-ledger.js';
 
 const YAML = 'plans:\n  Café:\n    prices: [pri_1]\n';
 
@@ -10,7 +10,7 @@ describe('a catalog file', () => {
     ['UTF-16', Buffer.from(`\ufeff${YAML}`, 'utf16le')],
     ['JSON with tabs', '\ufeff{\r\n\t"plans": {\r\n\t\t"Café": {"prices": ["pri_1"]}\r\n\t}\r\n}'],
   ])('may be in %s', async (_, content) => {
-    const ledger = await startLedger({ projectors: 0 });
+    const ledger = await openLedger();
     await ledger.cli('catalog', 'apply', scratchFile('catalog', content));
     expect(await ledger.sql('SELECT * FROM paddle.catalog')).toEqual([
       { paddle_id: 'pri_1', plan: 'Café' },

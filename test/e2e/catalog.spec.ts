@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { map } from '../support/catalog.js';
 import { update } from '../support/events.js';
 import { post, startLedger } from '../support/ledger.js';
+import { openLedger } from '../support/open-ledger.js';
 const onX = { prices: ['pri_x'] };
 
 describe('an unmapped price', () => {
@@ -25,7 +26,7 @@ describe('an unmapped price', () => {
 
 describe('the guard', () => {
   it('needs force to leave a plan only held, as the next edit could drop it', async () => {
-    const ledger = await startLedger({ catalog: { pri_p: 'pro', pri_q: 'pro' } });
+    const ledger = await openLedger({ catalog: { pri_p: 'pro', pri_q: 'pro' } });
     await ledger.deliver(update(1), update(2, 'active', { prices: ['pri_q'] }));
 
     expect(await ledger.cli('catalog', 'unmap', 'pri_q')).toMatchObject({

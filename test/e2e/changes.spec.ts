@@ -1,6 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import pMap from 'p-map';
 import pg from 'pg';
 import { grantStarted } from '#domain/access/grant';
 import { STATUSES } from '#domain/subscription/subscription';
@@ -12,8 +11,9 @@ import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { catalogOf } from '../support/fold.js';
 import { startLedger } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
 import { waitingFor } from '../support/outages.js';
+import { deliverAll } from '../support/traffic.js';
 
 describe('the change feed', () => {
   it('gains a row, and wakes listeners, only when the site would see a difference', async () => {
@@ -39,7 +39,7 @@ describe('the change feed', () => {
   });
 
   it('shows no position while an earlier one is uncommitted', async () => {
-    const ledger = await startLedger({ projectors: 0 });
+    const ledger = await openLedger();
     let later;
     await ledger.database.transaction(async (tx) => {
       await appendChanges(tx, [
@@ -86,7 +86,7 @@ describe('the change feed', () => {
       while (!isDone) await read();
       await read();
     })();
-    await pMap(events, (one) => ledger.send(one), { concurrency: 50 })
+    await deliverAll(ledger.webhook, events, { connections: 50, attempts: 1 })
       .then(ledger.settled)
       .finally(() => (isDone = true));
     await following;

@@ -4,6 +4,7 @@ import { openTab, press, see, signIn } from '../support/browser.js';
 import { defer } from '../support/clean-up.js';
 import { startLedger, startTestApp } from '../support/ledger.js';
 import { ADMIN_TOKEN, SITE_TOKEN } from '../support/open-ledger.js';
+import { csrfTokenIn, visit } from '../support/visit.js';
 
 /** A GET, or the POST of a form. */
 const request = (app, path, { form, ...headers } = {}) =>
@@ -16,12 +17,6 @@ const request = (app, path, { form, ...headers } = {}) =>
 
 const offer = (app, token, { next = '/', ...headers } = {}) =>
   request(app, '/sign-in', { form: { token, next }, ...headers });
-
-async function sessionOn(app) {
-  const cookie = (await offer(app, ADMIN_TOKEN)).headers.get('set-cookie').split(';')[0];
-  const html = await (await request(app, '/setup', { cookie })).text();
-  return { cookie, _csrf: /name="_csrf" value="([^"]+)"/.exec(html)[1] };
-}
 
 const GRANT = { account_id: 'acme', plan: 'pro', until: '2099-01-01', reason: 'Trial' };
 
@@ -85,9 +80,7 @@ describe("the console's safety", () => {
       } = await startLedger();
       const first = (await offer(app, ADMIN_TOKEN, headers)).headers.get('set-cookie');
       const cookie = first.split(';')[0];
-      const _csrf = /name="_csrf" value="([^"]+)"/.exec(
-        await (await request(app, '/setup', { cookie })).text(),
-      )[1];
+      const _csrf = csrfTokenIn(await (await request(app, '/setup', { cookie })).text());
       const renewed = (
         await request(app, '/grant', { cookie, form: { ...GRANT, _csrf } })
       ).headers.get('set-cookie');
@@ -100,7 +93,7 @@ describe("the console's safety", () => {
 
   it('holds a session on every projector, until the token changes or 12 hours pass', async () => {
     const ledger = await startLedger({ projectors: 2 });
-    const { cookie } = await sessionOn(ledger.projectors[0]);
+    const { cookie } = await visit(ledger.projectors[0]);
     const statusOn = async (app) => (await request(app, '/setup', { cookie })).status;
     expect(await statusOn(ledger.projectors[1])).toBe(200);
     expect(
@@ -141,7 +134,7 @@ describe("the console's safety", () => {
       projectors: [app],
       sql,
     } = await startLedger();
-    const [{ cookie, _csrf }, other] = [await sessionOn(app), await sessionOn(app)];
+    const [{ cookie, _csrf }, other] = [await visit(app), await visit(app)];
     const urls = ROUTES.filter(({ method }) => method === 'POST').map(({ url }) => url);
     for (const url of [...urls, '/sign-out']) {
       for (const form of [GRANT, { ...GRANT, _csrf: other._csrf }]) {
@@ -159,7 +152,7 @@ describe("the console's safety", () => {
       sql,
       api,
     } = await startLedger();
-    const { cookie, _csrf } = await sessionOn(app);
+    const { cookie, _csrf } = await visit(app);
     const authorization = `Bearer ${ADMIN_TOKEN}`;
     expect((await request(app, '/api/v1/events', { cookie })).status).toBe(401);
     expect((await request(app, '/metrics', { cookie })).status).toBe(401);

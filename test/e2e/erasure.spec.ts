@@ -1,38 +1,19 @@
 import { describe, expect, it } from '@jest/globals';
 import { LOCKS } from '#infra/database/locks';
 import { refoldQueued } from '#projector/engine/refold-queued';
-import { Erase } from '#projector/features/erasure/erase.command';
 import { Reproject } from '#projector/features/replay/reproject.command';
-import { transaction } from '#simulator/payloads';
-import { tokenFor } from '../support/accounts.js';
 import { connect } from '../support/database.js';
-import { event, update } from '../support/events.js';
+import { bodyOf, eraseJane, janesPayment, withJane } from '../support/erasure.js';
+import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { post, startLedger } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
 import { waitingFor } from '../support/outages.js';
-import { JANE, janesEvents, tablesWithJane } from '../support/personal-data.js';
-
-const erase = (ledger, input = {}) =>
-  ledger.run(new Erase({ customer_id: 'ctm_1', ...input }, CALLER));
-const paid = (id, customerId = 'ctm_1') =>
-  event('transaction.completed', 9, transaction({ id, customerId, cardholderName: JANE.name }));
-const bodyOf = async (ledger, { event_id }) =>
-  String(
-    (await ledger.sql('SELECT body FROM paddle.events WHERE event_id = $1', [event_id]))[0].body,
-  );
-
-async function ledgerWithJane(options?) {
-  const ledger = await startLedger(options);
-  const events = janesEvents(await tokenFor(ledger, 'acct_1'));
-  await ledger.send(...events);
-  if (!options?.isPending) await ledger.settled();
-  return { ledger, events };
-}
+import { tablesWithJane } from '../support/personal-data.js';
 
 describe('erase', () => {
   it('leaves nothing in any table after a redelivery and a reprojection, and changes no access', async () => {
-    const { ledger, events } = await ledgerWithJane();
+    const { ledger, events } = await withJane(await startLedger());
     const other = update(1, 'active', { id: 'sub_2', customData: { name: 'Somebody Else' } });
     await ledger.deliver(other);
     const picture = () =>
@@ -56,7 +37,7 @@ describe('erase', () => {
       'subscriptions',
     ]);
 
-    expect(await erase(ledger)).toMatchObject({ events: events.length, set_aside: [] });
+    expect(await eraseJane(ledger)).toMatchObject({ events: events.length, set_aside: [] });
     expect(await tablesWithJane(ledger)).toEqual([]);
 
     for (const again of events) {
@@ -73,16 +54,16 @@ describe('erase', () => {
   });
 
   it('waits for a refold in flight, and redacts what that wrote', async () => {
-    const { ledger } = await ledgerWithJane({ projectors: 0, isPending: true });
+    const { ledger } = await withJane(await openLedger(), { isPending: true });
     const waiting = (count) =>
       eventually(async () => expect(await waitingFor(ledger.sql, 'advisory')).toHaveLength(count));
     const holder = await connect(ledger.url);
     await holder(`BEGIN; SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0)`);
     const refolding = refoldQueued(ledger.engine, 'live');
     await waiting(1);
-    const erasing = erase(ledger);
+    const erasing = eraseJane(ledger);
     await waiting(2);
-    await ledger.send(paid('txn_9'));
+    await ledger.send(janesPayment('txn_9'));
     await holder('COMMIT');
 
     await Promise.all([refolding, erasing]);
@@ -90,7 +71,7 @@ describe('erase', () => {
   });
 
   it("says so when the site's own constraint keeps a row, and redacts the log all the same", async () => {
-    const { ledger } = await ledgerWithJane();
+    const { ledger } = await withJane(await openLedger());
     await ledger.sql(`ALTER TABLE paddle.subscriptions
       ADD CONSTRAINT named CHECK (custom_data ? 'name')`);
     const refused = await ledger.cli('erase', 'ctm_1');
@@ -103,7 +84,7 @@ describe('erase', () => {
   });
 
   it('changes nothing in a dry run, or for an id that is no customer', async () => {
-    const { ledger, events } = await ledgerWithJane();
+    const { ledger, events } = await withJane(await startLedger());
     const request = (body, token?) => ledger.api('POST', 'erasures', { body, token });
     expect(await request({ customer_id: 'ctm_1', dry_run: true })).toMatchObject({
       code: 200,

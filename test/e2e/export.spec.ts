@@ -4,7 +4,7 @@ import { ExportLog } from '#projector/features/erasure/export-log.query';
 import { spawnCommand } from '../support/command.js';
 import { event, update } from '../support/events.js';
 import { startLedger } from '../support/ledger.js';
-import { ADMIN_TOKEN } from '../support/open-ledger.js';
+import { ADMIN_TOKEN, openLedger } from '../support/open-ledger.js';
 import { janesEvents } from '../support/personal-data.js';
 
 const parseLines = (text) =>
@@ -40,7 +40,7 @@ describe('export', () => {
   });
 
   it("gives one customer's part with its drafts, and nobody else's", async () => {
-    const ledger = await startLedger({ projectors: 0 });
+    const ledger = await openLedger();
     const events = janesEvents(null);
     await ledger.send(...events, update(1, 'active', { id: 'sub_10', customData: { a: 'ctm_1' } }));
     const { stdout } = await ledger.cli('export', '--customer', 'ctm_1');
@@ -48,7 +48,7 @@ describe('export', () => {
   });
 
   it('reads large bodies a few at a time, and ends quietly when its reader does', async () => {
-    const ledger = await startLedger({ projectors: 0 });
+    const ledger = await openLedger();
     const events = Array.from({ length: 10 }, () => event('big', 1, { pad: 'x'.repeat(2 ** 20) }));
     await ledger.send(...events);
 

@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { update } from '../support/events.js';
 import { startLedger } from '../support/ledger.js';
-import { ADMIN_TOKEN } from '../support/open-ledger.js';
+import { openLedger } from '../support/open-ledger.js';
+import { visit } from '../support/visit.js';
 
 const TWICE = 'is given twice, with different values';
 
@@ -48,23 +49,13 @@ describe('scenario 61: a field that is given twice and differs', () => {
 
   it("is 400 in the console's forms", async () => {
     const { projectors, sql } = await startLedger();
-    const request = (path, cookie, form?) =>
-      fetch(projectors[0].url + path, {
-        ...(form && { method: 'POST', body: new URLSearchParams(form) }),
-        headers: { cookie },
-        redirect: 'manual',
-      });
-    const signedIn = await request('/sign-in', '', { token: ADMIN_TOKEN });
-    const [cookie] = signedIn.headers.get('set-cookie').split(';');
-    const [, csrf] = /name="_csrf" value="([^"]+)"/.exec(
-      await (await request('/setup', cookie)).text(),
-    );
-    const form = `_csrf=${csrf}&account_id=acme&plan=pro&until=2099-01-01&reason=Trial`;
+    const { get, send } = await visit(projectors[0]);
+    const form = 'account_id=acme&plan=pro&until=2099-01-01&reason=Trial';
 
     for (const response of [
-      await request('/grant?plan=basic', cookie, form),
-      await request('/grant', cookie, `${form}&resource=a&resource=b`),
-      await request('/subscriptions?plan=pro&plan=basic', cookie),
+      await send('/grant?plan=basic', form),
+      await send('/grant', `${form}&resource=a&resource=b`),
+      await get('/subscriptions?plan=pro&plan=basic'),
     ]) {
       expect([response.status, await response.text()]).toEqual([
         400,
@@ -72,11 +63,11 @@ describe('scenario 61: a field that is given twice and differs', () => {
       ]);
     }
     expect(await sql('TABLE paddle.grants')).toEqual([]);
-    expect((await request('/grant?plan=pro', cookie, form)).status).toBe(303);
+    expect((await send('/grant?plan=pro', form)).status).toBe(303);
   });
 
   it('is exit code 2 in the command', async () => {
-    const { cli, sql } = await startLedger({ projectors: 0 });
+    const { cli, sql } = await openLedger();
     const grant = 'grant acme pro --reason Trial --until 2099-01-01';
     for (const line of [`${grant} --until=2098-01-01`, 'subscriptions --entitled --no-entitled']) {
       expect(await cli(...line.split(' '))).toMatchObject({

@@ -29,9 +29,10 @@ describe('a grant', () => {
 
   it('ends on time while the service is stopped, and the feed then says so once', async () => {
     const ledger = await startLedger({ projectors: 0 });
-    const until = new Date(Date.now() + 2000).toISOString();
-    const { grant_id } = await ledger.run(grant('acme', 'pro', { until }));
+
+    const { grant_id } = await ledger.run(grant('acme', 'pro'));
     expect(await isEntitled(ledger, 'acme', 'pro')).toBe(true);
+    await ledger.sql("UPDATE paddle.grants SET ends_at = now() + interval '200 milliseconds'");
     await eventually(async () => expect(await isEntitled(ledger, 'acme')).toBe(false));
     expect(await ledger.sql('SELECT FROM paddle.entitlements')).toEqual([]);
 
@@ -45,18 +46,26 @@ describe('a grant', () => {
     ]);
   });
 
-  it.each([
-    [{ until: '2020-01-01' }, 'until must be in the future'],
-    [{ until: '01/02/2100' }, 'until must be a day such as'],
-    [{ reason: '' }, 'reason must be one line'],
-    [{ quantity: 0 }, 'quantity must not be less than 1'],
-  ])('is refused with %j', async (wrong, message) => {
+  it('is refused with the field that is wrong', async () => {
     const ledger = await startLedger();
-    const body = { account_id: 'acme', plan: 'pro', until: '2100-01-01', reason: 'Gift', ...wrong };
-    expect(await ledger.api('POST', 'grants', { body })).toMatchObject({
-      code: 400,
-      body: { detail: expect.stringContaining(message) },
-    });
+    for (const [wrong, message] of [
+      [{ until: '2020-01-01' }, 'until must be in the future'],
+      [{ until: '01/02/2100' }, 'until must be a day such as'],
+      [{ reason: '' }, 'reason must be one line'],
+      [{ quantity: 0 }, 'quantity must not be less than 1'],
+    ]) {
+      const body = {
+        account_id: 'acme',
+        plan: 'pro',
+        until: '2100-01-01',
+        reason: 'Gift',
+        ...wrong,
+      };
+      expect(await ledger.api('POST', 'grants', { body })).toMatchObject({
+        code: 400,
+        body: { detail: expect.stringContaining(message) },
+      });
+    }
     expect(await changesOf(ledger)).toEqual([]);
   });
 });

@@ -4,20 +4,16 @@ import { Reproject } from '#projector/features/replay/reproject.command';
 import { FULL_CATALOG } from '#simulator/prices';
 import { Simulation } from '#simulator/simulation';
 import { update } from '../support/events.js';
+import { openLedgerWithPaddle } from '../support/ledger-with-paddle.js';
 import { startLedger } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
 import { startPaddle } from '../support/paddle.js';
 import { rowsLikeTruth } from '../support/truth.js';
-
-async function start(held, { catalog, ...options } = {}) {
-  const { settings } = await startPaddle(held, options);
-  return startLedger({ settings, catalog, projectors: 0 });
-}
 
 describe('import', () => {
   it('loads all five statuses with no projector, and appends nothing when run again', async () => {
     const simulation = new Simulation({ subscriptions: 450 });
-    const ledger = await start(simulation, { catalog: FULL_CATALOG });
+    const ledger = await openLedgerWithPaddle(simulation, { catalog: FULL_CATALOG });
     const steps = [];
     await ledger.run(new Import({}, { ...CALLER, onProgress: (...step) => steps.push(step) }));
 
@@ -39,7 +35,7 @@ describe('import', () => {
   });
 
   it('says that it needs a key', async () => {
-    const ledger = await startLedger({ projectors: 0 });
+    const ledger = await openLedger();
     expect(await ledger.cli('import')).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('PADDLE_API_KEY is not set'),

@@ -6,8 +6,8 @@ import { Reproject } from '#projector/features/replay/reproject.command';
 import { defer } from '../support/clean-up.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
-import { post, startLedger } from '../support/ledger.js';
-import { CALLER, SECRET } from '../support/open-ledger.js';
+import { post, signatureHeader, startLedger } from '../support/ledger.js';
+import { CALLER } from '../support/open-ledger.js';
 import { spawnApp } from '../support/outages.js';
 import { openSocket, postHead } from '../support/raw-http.js';
 
@@ -109,8 +109,11 @@ describe('a large body', () => {
 
     // Arriving in two parts, it too is unfinished for a moment.
     const body = JSON.stringify(update(1)).padEnd(2 * MIB);
-    const signature = { 'paddle-signature': sign(body, SECRET, Date.now() / 1000) };
-    const real = await send(webhook, postHead({ ...signature, 'content-length': body.length }));
+
+    const real = await send(
+      webhook,
+      postHead({ ...signatureHeader(body), 'content-length': body.length }),
+    );
     await real.write(body.slice(0, MIB));
     expect(await post(webhook, update(2))).toEqual(ACCEPTED);
     await real.write(body.slice(MIB));

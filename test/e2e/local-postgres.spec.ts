@@ -11,6 +11,7 @@ import { spawnCommand } from '../support/command.js';
 import { queryOnce } from '../support/database.js';
 import { eventually } from '../support/eventually.js';
 import { variablesFor } from '../support/open-ledger.js';
+import { copyBlankCluster } from '../support/servers.js';
 
 const OPENER = `
   import { openLocalPostgres } from '#local-postgres/local-postgres';
@@ -70,6 +71,8 @@ describe('the local PostgreSQL, shared between processes', () => {
   it.each(['SIGINT', 'SIGKILL'] as const)(
     'outlives %s to its opener and is adopted',
     async (signal) => {
+      copyBlankCluster(cluster.directory);
+
       const first = opener();
       const started = await startTime(await first.url);
       await first.signal(signal);
@@ -82,6 +85,8 @@ describe('the local PostgreSQL, shared between processes', () => {
   );
 
   it('is started again when it is killed under a running service', async () => {
+    copyBlankCluster(cluster.directory);
+
     const variables = variablesFor(undefined, { DATA_DIR: dataDir, LOG_LEVEL: 'warn' });
     const { child, output, ended } = spawnCommand(['start'], variables);
     const countEvents = () => queryOnce(cluster.url, 'SELECT count(*)::int FROM paddle.events');
@@ -118,6 +123,8 @@ describe('the local PostgreSQL, shared between processes', () => {
   });
 
   it('keeps a URL that was handed on usable through later commands, until it is stopped', async () => {
+    copyBlankCluster(cluster.directory);
+
     const printer = opener();
     const url = await printer.url;
     await printer.order('exit');
@@ -131,6 +138,8 @@ describe('the local PostgreSQL, shared between processes', () => {
   });
 
   it('still stops with the service when its URL was handed on meanwhile', async () => {
+    copyBlankCluster(cluster.directory);
+
     const service = await openLocalPostgres(dataDir);
     const printer = opener();
     await printer.url;

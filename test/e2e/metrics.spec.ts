@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
 import { recordCheck } from '../support/checks.js';
-import { connect, onServer } from '../support/database.js';
+import { alterDatabase, connect } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { post, startLedger } from '../support/ledger.js';
@@ -91,21 +91,17 @@ describe('/metrics', () => {
   it('says that the database is down, with no stale figure, until it is back', async () => {
     const ledger = await startLedger();
     const [projector] = ledger.projectors;
-    const name = new URL(ledger.url).pathname.slice(1);
+
     expect(await scrape(projector)).toMatchObject({ database_up: 1, pending_work: 0 });
 
-    await onServer(`ALTER DATABASE ${name} ALLOW_CONNECTIONS false`);
-    await onServer(
-      'SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1',
-      [name],
-    );
+    await alterDatabase(ledger.url, 'ALLOW_CONNECTIONS false');
     expect(await scrape(projector)).toEqual({ database_up: 0, wrong_tokens_total: 0 });
     await post(ledger.webhook, update(1));
     expect(await scrape(ledger.webhook)).toMatchObject({
       'deliveries_total{outcome="database_unavailable"}': 1,
     });
 
-    await onServer(`ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
+    await alterDatabase(ledger.url, 'ALLOW_CONNECTIONS true');
     await eventually(async () => expect(await scrape(projector)).toMatchObject({ database_up: 1 }));
   });
 

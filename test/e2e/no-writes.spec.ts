@@ -3,7 +3,6 @@ import { chmodSync, mkdirSync, mkdtempSync, rmdirSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { Cluster } from '#local-postgres/cluster';
 import { recordCheck } from '../support/checks.js';
 import { defer, scratchFolder } from '../support/clean-up.js';
 import { connect, queryOnce } from '../support/database.js';
@@ -32,9 +31,7 @@ async function startOnSmallDisk() {
   const folder = scratchFolder();
   expect(mount(folder)).toBe(true);
   defer(() => execFileSync('umount', ['--lazy', folder]));
-  const cluster = new Cluster(folder);
-  defer(() => cluster.stop('immediate'));
-  await cluster.start();
+  const cluster = await startCluster({}, folder);
   const filler = join(folder, 'filler');
   const fill = () =>
     expect(() => writeFileSync(filler, Buffer.alloc(DISK_MB * 2 ** 20))).toThrow('ENOSPC');

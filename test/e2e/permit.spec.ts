@@ -7,7 +7,7 @@ import { defer } from '../support/clean-up.js';
 import { connect, onServer, withUrl } from '../support/database.js';
 import { oneTime, payment, update } from '../support/events.js';
 import { post, startLedger, startTestApp } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
 
 /** A ledger and a new role, whose name needs quoting. The role outlives the database. */
 async function ledgerAndRole() {
@@ -102,7 +102,7 @@ describe('permit', () => {
   });
 
   it.each(['nobody', 'public'])('refuses %s, which is no role', async (role) => {
-    const ledger = await startLedger({ projectors: 0 });
+    const ledger = await openLedger();
     await expect(ledger.run(new Permit({ part: 'site', role }, CALLER))).rejects.toThrow(
       `There is no role "${role}"`,
     );

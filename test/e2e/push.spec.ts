@@ -1,4 +1,4 @@
-import { getEventListeners, once } from 'node:events';
+import { getEventListeners } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from '@jest/globals';
@@ -6,10 +6,10 @@ import { Webhook } from 'standardwebhooks';
 import { loadSettings } from '#infra/load-settings';
 import { Receiver } from '#projector/features/changes/receiver';
 import { changesOf, grant } from '../support/accounts.js';
-import { defer } from '../support/clean-up.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger, startTestApp } from '../support/ledger.js';
+import { listenOnLoopback } from '../support/raw-http.js';
 
 const CHANGES_SECRET = `whsec_${Buffer.alloc(32, 'key').toString('base64')}`;
 
@@ -23,9 +23,7 @@ async function startReceiver(answer = (response) => response.end()) {
       receiver.answer(response);
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  defer(() => server.close().closeAllConnections());
-  const CHANGES_URL = `http://127.0.0.1:${server.address().port}/changes`;
+  const CHANGES_URL = `${await listenOnLoopback(server)}/changes`;
   return Object.assign(receiver, { settings: { CHANGES_URL, CHANGES_SECRET } });
 }
 

@@ -10,7 +10,7 @@ import { connect } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger, startTestApp } from '../support/ledger.js';
-import { CALLER } from '../support/open-ledger.js';
+import { CALLER, openLedger } from '../support/open-ledger.js';
 import { projectionOf, wipeProjection } from '../support/projection.js';
 
 const reproject = (dry_run = false) => new Reproject({ dry_run }, CALLER);
@@ -129,7 +129,7 @@ describe('a projection damaged by hand', () => {
 });
 
 it("the queue sheds finished work behind the site's long transaction, and keeps the rest", async () => {
-  const ledger = await startLedger({ projectors: 0 });
+  const ledger = await openLedger();
   const site = await connect(ledger.url);
   await site('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT txid_current()');
   await ledger.sql(
@@ -150,7 +150,7 @@ it("the queue sheds finished work behind the site's long transaction, and keeps 
 
 describe('a reprojection', () => {
   it('reports a paid subscription that leaves an account', async () => {
-    const ledger = await startLedger();
+    const ledger = await openLedger();
     await ledger.deliver(update(1));
     await ledger.sql("UPDATE paddle.subscriptions SET account_id = 'acme', resource = 'shop'");
     const { stdout } = await ledger.cli('reproject', '--dry-run');

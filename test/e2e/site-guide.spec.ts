@@ -1,16 +1,16 @@
-import { once } from 'node:events';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join, resolve } from 'node:path';
 import { expect, it } from '@jest/globals';
 import { Permit } from '#projector/features/roles/permit.command';
 import { grant, paidWith } from '../support/accounts.js';
-import { defer, scratchFile } from '../support/clean-up.js';
+import { scratchFile } from '../support/clean-up.js';
 import { connect } from '../support/database.js';
 import { adjusted, oneTime, payment, t, update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger } from '../support/ledger.js';
 import { CALLER, openLedger, SITE_TOKEN } from '../support/open-ledger.js';
+import { listenOnLoopback } from '../support/raw-http.js';
 import { createRole } from '../support/roles.js';
 
 const blocksIn = (language) =>
@@ -18,12 +18,6 @@ const blocksIn = (language) =>
     .split('```')
     .filter((block) => block.startsWith(`${language}\n`))
     .map((block) => block.slice(language.length));
-
-async function listening(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  defer(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
 
 /** The guide's TypeScript, as one module. */
 function importGuide() {
@@ -52,7 +46,7 @@ it("the site guide's TypeScript follows a buyer, with SITE_TOKEN", async () => {
   process.env.CHANGES_SECRET = `whsec_${Buffer.alloc(32, 7).toString('base64')}`;
   const guide = await importGuide();
   const pushed = [];
-  const CHANGES_URL = await listening(guide.receiver((change) => pushed.push(change)));
+  const CHANGES_URL = await listenOnLoopback(guide.receiver((change) => pushed.push(change)));
   const ledger = await startLedger({
     catalog: { pri_p: 'listing' },
     settings: { CHANGES_URL, CHANGES_SECRET: process.env.CHANGES_SECRET },
@@ -68,7 +62,7 @@ it("the site guide's TypeScript follows a buyer, with SITE_TOKEN", async () => {
   Object.assign(process.env, {
     SITE_TOKEN,
     LEDGER_URL: ledger.projectors[0].url,
-    PADDLE_API_URL: await listening(paddle),
+    PADDLE_API_URL: await listenOnLoopback(paddle),
   });
   const read = async (what, ...args) => guide[what](await guide.accountOf('acme'), ...args);
 

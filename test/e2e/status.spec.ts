@@ -1,24 +1,23 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, jest } from '@jest/globals';
 import { REFUSALS } from '#domain/log/delivery';
-import { sign } from '#domain/log/signature';
 import { signIn } from '../support/browser.js';
-import { recordCheck } from '../support/checks.js';
+import { recordCheck, statusOf } from '../support/checks.js';
 import { defer, scratchFile } from '../support/clean-up.js';
 import { runCommand } from '../support/command.js';
+import { withUrl } from '../support/database.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
-import { post, startLedger, startTestApp } from '../support/ledger.js';
-import { openLedger, SECRET, SITE_TOKEN, variablesFor } from '../support/open-ledger.js';
+import { post, signatureHeader, startLedger, startTestApp } from '../support/ledger.js';
+import { openLedger, SITE_TOKEN, variablesFor } from '../support/open-ledger.js';
+import { startPaddle } from '../support/paddle.js';
+import { listenOnLoopback } from '../support/raw-http.js';
 
-const statusOf = async (ledger) => (await ledger.sql('SELECT * FROM paddle.status'))[0];
-
-/** A ledger whose check has just passed, and whose queue moves only when the test moves it. */
-async function verifiedLedger(check = {}) {
+/** The webhook app alone, on a ledger whose check has just passed. */
+async function verifiedLedger() {
   const ledger = await startLedger({ projectors: 0 });
-  await recordCheck(ledger, check);
+  await recordCheck(ledger);
   return ledger;
 }
 
@@ -27,7 +26,7 @@ describe('the verdict', () => {
     fetch(`${ledger.webhook.url}${path}`, { method: 'POST', ...init });
   const signed = (event) => {
     const body = JSON.stringify(event);
-    return { body, headers: { 'paddle-signature': sign(body, SECRET, Date.now() / 1000) } };
+    return { body, headers: signatureHeader(body) };
   };
   const expectStatus = (ledger, expected) =>
     eventually(async () => expect(await statusOf(ledger)).toMatchObject(expected));
@@ -108,10 +107,9 @@ describe('send', () => {
     const server = createServer(
       (request, response) => void text(request).then((body) => answer(body, response)),
     );
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    defer(() => server.close().closeAllConnections());
+
     const file = scratchFile('events.json', JSON.stringify(events));
-    const url = `http://127.0.0.1:${server.address().port}/`;
+    const url = await listenOnLoopback(server);
     return runCommand(['send', file, '--url', url], variablesFor(''));
   }
 
@@ -135,14 +133,16 @@ describe('send', () => {
 
 describe('status', () => {
   it("is unverified, with the cause, once Paddle's API proves unreachable", async () => {
-    const settings = { PADDLE_API_KEY: 'pdl_sdbx_apikey_test' };
-    const ledger = await startLedger({ projectors: 0, settings });
+    // TLS to a server that has none fails at once. A refused connection is retried for 15 s.
+    const { settings } = await startPaddle({});
+    const PADDLE_API_URL = withUrl(settings.PADDLE_API_URL, { protocol: 'https:' });
+    const ledger = await openLedger({ settings: { ...settings, PADDLE_API_URL } });
     expect(await ledger.cli('reconcile')).toMatchObject({ code: 1 });
     expect(await ledger.cli('status')).toMatchObject({
       code: 3,
-      stdout: expect.stringMatching(/The last check against Paddle failed: .*ECONNREFUSED/),
+      stdout: expect.stringMatching(/The last check against Paddle failed: Cannot reach .*EPROTO/),
     });
-  }, 120_000);
+  });
 
   it('exits 3, 0 and 1, with the same figures over HTTP', async () => {
     const ledger = await startLedger();

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { jest } from '@jest/globals';
 import { defer } from './clean-up.js';
+import { listenOnLoopback } from './raw-http.js';
 
 export const URL_SECRET = 'hunter2';
 
@@ -16,13 +17,11 @@ export async function startListener() {
       listener.answer(response);
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const origin = await listenOnLoopback(server);
   const { port } = server.address();
-  const stop = () => server.close().closeAllConnections();
-  defer(stop);
   return Object.assign(listener, {
-    url: `http://127.0.0.1:${port}/hooks/${URL_SECRET}`,
-    stop,
+    url: `${origin}/hooks/${URL_SECRET}`,
+    stop: () => server.close().closeAllConnections(),
     start: () => once(server.listen(port, '127.0.0.1'), 'listening'),
     answerWith: (status, headers = {}) =>
       (listener.answer = (response) => response.writeHead(status, headers).end(URL_SECRET)),

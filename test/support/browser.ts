@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { afterAll, expect } from '@jest/globals';
-import axe from 'axe-core';
+
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { defer } from './clean-up.js';
@@ -12,6 +14,12 @@ const OFFLINE = [
   '--disable-quic',
   '--no-first-run',
 ];
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+/** Every rule runs. Describing the elements that pass would take longer than checking them. */
+const FIND_VIOLATIONS = `
+  axe.run({ preload: false, resultTypes: ['violations'] })
+    .then(({ violations }) => violations.map(({ id, nodes }) => id + ': ' + nodes[0].html))`;
 
 let browser;
 afterAll(() => browser?.close());
@@ -61,11 +69,11 @@ export async function submitDialog(tab, verb, fields = {}, within = tab) {
 /** No axe violation of any weight, nothing blocked, and nothing wider than the window. */
 export async function expectSound(tab) {
   await tab.waitForLoadState();
-  await tab.evaluate(axe.source);
-  const { violations } = await tab.evaluate('axe.run({ preload: false })');
+  await tab.evaluate(AXE);
+  const violations = await tab.evaluate(FIND_VIOLATIONS);
   expect({
     url: tab.url(),
-    violations: violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    violations,
     complaints: tab.complaints,
     overflow: await tab.evaluate('document.documentElement.scrollWidth - innerWidth'),
   }).toEqual({ url: tab.url(), violations: [], complaints: [], overflow: 0 });

@@ -19,3 +19,5 @@ export function recordDeliveries(ledger, outcome, count, at) {
   const counts = JSON.stringify([{ outcome, count, last_at: at }]);
   return ledger.sql('SELECT paddle.count_deliveries($1)', [counts]);
 }
+
+export const statusOf = async ({ sql }) => (await sql('SELECT * FROM paddle.status'))[0];

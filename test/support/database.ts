@@ -22,6 +22,18 @@ export async function createDatabase({ isEmpty = false } = {}) {
   return withUrl(SERVER_URL, { pathname: `/${name}` });
 }
 
+export const databaseNameOf = (url) => new URL(url).pathname.slice(1);
+
+/** Runs ALTER DATABASE, and ends the connections that were opened before it. */
+export async function alterDatabase(url, change) {
+  const name = databaseNameOf(url);
+  await onServer(`ALTER DATABASE ${name} ${change}`);
+  await onServer(
+    'SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1',
+    [name],
+  );
+}
+
 export function withUrl(url, parts) {
   return Object.assign(new URL(url), parts).href;
 }

@@ -2,7 +2,7 @@ import { adjustment, envelope, subscription, transaction } from '#simulator/payl
 
 let sequence = 0;
 
-/** A moment `seconds` after a fixed start. */
+/** The time of "second 5" is `t(5)`: so many seconds after the start of 2026. */
 export const t = (seconds) =>
   new Date(Date.UTC(2026, 0, 1, 0, 0, seconds)).toISOString().replace('Z', '000Z');
 

@@ -20,7 +20,7 @@ export const catalogOf = (mappings, plans = {}) =>
     }),
   );
 
-export const NO_RECORDS = {
+const NO_RECORDS = {
   environment: 'production',
   catalog: catalogOf({}),
   tokens: new Map(),

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -5,24 +6,35 @@ import process from 'node:process';
 // Jest does not transform this file's imports, so these come from the build.
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
-import { openLocalPostgres } from '#local-postgres/local-postgres';
+import { Cluster } from '#local-postgres/cluster';
 
-/** Starts one PostgreSQL for the run, and migrates the template that tests clone. */
+/**
+ * Runs initdb once, for every server of the run to copy. Then it starts the server that most tests
+ * share, and migrates the database that they clone.
+ */
 export default async function setUp() {
   const directory = mkdtempSync(join(tmpdir(), 'paddle-ledger-test-'));
-  const postgres = await openLocalPostgres(directory);
+  const blank = new Cluster(join(directory, 'blank'));
+  // Tests of crashes and outages have servers of their own, which do flush.
+  const settings = { fsync: 'off', full_page_writes: 'off' };
+  const shared = new Cluster(join(directory, 'shared'), { settings });
   globalThis.tearDownPostgres = async () => {
-    await postgres.cluster.stop('immediate');
-    await postgres.close();
+    await shared.stop('immediate');
     rmSync(directory, { recursive: true, force: true });
   };
 
-  await migrateTemplate(postgres.url).catch(async (error) => {
+  try {
+    await blank.create();
+    execFileSync('cp', ['-Rp', `${blank.directory}/.`, shared.directory]);
+    await shared.start();
+    await migrateTemplate(shared.url);
+  } catch (error) {
     await globalThis.tearDownPostgres();
     throw error;
-  });
+  }
 
-  process.env.TEST_POSTGRES_URL = postgres.url;
+  process.env.TEST_BLANK_CLUSTER = blank.directory;
+  process.env.TEST_POSTGRES_URL = shared.url;
   // Nothing may depend on the zone, so the tests run in an odd one.
   process.env.TZ = 'Asia/Kathmandu';
 }

@@ -4,7 +4,6 @@ import { loadSettings } from '#infra/load-settings';
 import { startProjector } from '#projector/projector-app';
 import { startWebhook } from '#webhook/webhook-app';
 import { defer } from './clean-up.js';
-import { runCommand } from './command.js';
 import { eventually } from './eventually.js';
 import { ADMIN_TOKEN, delivering, openLedger, SECRET } from './open-ledger.js';
 
@@ -18,6 +17,11 @@ export async function startTestApp(name, variables) {
   return { ...app, stop };
 }
 
+/** The header that Paddle would send with this body, `skew` seconds from now. */
+export function signatureHeader(body, secret = SECRET, skew = 0) {
+  return { 'paddle-signature': sign(body, secret, Date.now() / 1000 + skew) };
+}
+
 /** Posts an event, or any bytes, signed as Paddle signs. Gives `{ code, ...body }`. */
 export async function post(webhook, payload, { secret = SECRET, skew = 0, headers = {} } = {}) {
   const body =
@@ -26,7 +30,7 @@ export async function post(webhook, payload, { secret = SECRET, skew = 0, header
     method: 'POST',
     headers: {
       'content-type': 'application/json',
-      'paddle-signature': sign(body, secret, Date.now() / 1000 + skew),
+      ...signatureHeader(body, secret, skew),
       ...headers,
     },
     body,
@@ -58,8 +62,7 @@ export async function startLedger({ projectors: projectorCount = 1, ...options }
     ...delivering(send, settled),
     webhook,
     projectors,
-    /** Runs the built command. */
-    cli: (...args) => runCommand(args, variables),
+
     /** Calls a route under /api/v1. Gives `{ code, type, body }`. */
     async api(method, path, { body, token = ADMIN_TOKEN } = {}) {
       const response = await fetch(`${projectors[0].url}/api/v1/${path}`, {

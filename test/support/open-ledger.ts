@@ -10,6 +10,7 @@ import { ENTITIES } from '#projector/features/features.module';
 import { openOperations } from '#projector/open-operations';
 import { PROJECTIONS } from '#projector/projections/projections';
 import { defer } from './clean-up.js';
+import { runCommand } from './command.js';
 import { createDatabase } from './database.js';
 
 export const SECRET = 'pdl_ntfset_test+secret/1';
@@ -76,6 +77,8 @@ export async function openLedger({ url, catalog = { pri_p: 'pro' }, settings: ov
     ...delivering(send, settled),
     /** Runs a command or query as the CLI would, in this process. */
     run: (operation) => operations.run(operation),
+    /** Runs the built command. */
+    cli: (...args) => runCommand(args, variables),
     subscription: async (id = 'sub_1') =>
       (await sql('SELECT * FROM paddle.subscriptions WHERE subscription_id = $1', [id]))[0],
     stateOf: async ({ event_id }) =>

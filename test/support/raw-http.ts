@@ -2,6 +2,13 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { defer } from './clean-up.js';
 
+/** Serves on a free port until the test ends, and gives the URL. */
+export async function listenOnLoopback(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  defer(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 /** A bare connection to one of the test's own apps, for requests that no HTTP client would send. */
 export async function openSocket(app) {
   const { hostname, port } = new URL(app.url);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createDatabase, queryOnce } from './database.js';
+import { createDatabase, databaseNameOf, queryOnce } from './database.js';
 import { createRole } from './roles.js';
 
 const DUMP = readFileSync(new URL('../fixtures/released/database.sql', import.meta.url), 'utf8');
@@ -8,8 +8,8 @@ const DUMP = readFileSync(new URL('../fixtures/released/database.sql', import.me
 export async function restoreReleased() {
   const url = await createDatabase({ isEmpty: true });
   const [owner, site, webhook] = await Promise.all([1, 2, 3].map(() => createRole(url)));
-  const name = new URL(url).pathname.slice(1);
-  await queryOnce(url, `GRANT CREATE ON DATABASE ${name} TO ${owner.name}`);
+
+  await queryOnce(url, `GRANT CREATE ON DATABASE ${databaseNameOf(url)} TO ${owner.name}`);
   const dump = DUMP.replaceAll('released_site', site.name).replaceAll(
     'released_webhook',
     webhook.name,

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
@@ -11,11 +11,17 @@ import { defer, scratchFile, scratchFolder } from './clean-up.js';
 import { connect, withUrl } from './database.js';
 import { eventually } from './eventually.js';
 
+/** A cluster in this folder as initdb leaves it, not yet started. A copy is ten times as quick. */
+export function copyBlankCluster(folder, options = {}) {
+  const cluster = new Cluster(folder, options);
+  execFileSync('cp', ['-Rp', `${process.env.TEST_BLANK_CLUSTER}/.`, folder]);
+  return cluster;
+}
+
 /** A PostgreSQL server of this test's own, to stop or reconfigure. */
-export async function startCluster(options = {}, fill?) {
-  const cluster = new Cluster(scratchFolder(), options);
+export async function startCluster(options = {}, folder = scratchFolder()) {
+  const cluster = copyBlankCluster(folder, options);
   defer(() => cluster.stop('immediate'));
-  if (fill) await cluster.create((target) => fill(cluster.programs, target));
   await cluster.start();
   return cluster;
 }
@@ -31,9 +37,13 @@ export async function reconfigure(cluster, name, value) {
 
 /** A standby that every commit on `primary` waits for. */
 export async function startSynchronousStandby(primary) {
-  const standby = await startCluster({ password: primary.password }, (programs, target) =>
-    programs.run('pg_basebackup', ['-D', target, '-d', primary.url, '-R', '-N', '-c', 'fast']),
+  const standby = new Cluster(scratchFolder(), { password: primary.password });
+  defer(() => standby.stop('immediate'));
+  const options = ['-d', primary.url, '--write-recovery-conf', '--no-sync', '--checkpoint=fast'];
+  await standby.create((target) =>
+    standby.programs.run('pg_basebackup', ['-D', target, ...options]),
   );
+  await standby.start();
   const sql = await reconfigure(primary, 'synchronous_standby_names', '*');
   await eventually(async () =>
     expect(await sql('SELECT sync_state FROM pg_stat_replication')).toEqual([

@@ -1,6 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
 import getPort from 'get-port';
-import { sign } from '#domain/log/signature';
 import { onOnePort } from '#infra/app/one-port';
 import { loadSettings } from '#infra/load-settings';
 import { startProjector } from '#projector/projector-app';
@@ -9,12 +8,12 @@ import { defer } from '../../support/clean-up.js';
 import { runCommand, spawnCommand } from '../../support/command.js';
 import { update } from '../../support/events.js';
 import { eventually } from '../../support/eventually.js';
-import { post } from '../../support/ledger.js';
-import { ADMIN_TOKEN, openLedger, SECRET, SITE_TOKEN } from '../../support/open-ledger.js';
+import { post, signatureHeader } from '../../support/ledger.js';
+import { ADMIN_TOKEN, openLedger, SITE_TOKEN } from '../../support/open-ledger.js';
 import { openSocket, postHead } from '../../support/raw-http.js';
+import { csrfTokenIn } from '../../support/visit.js';
 
 const bearing = (token, more = {}) => ({ headers: { authorization: `Bearer ${token}`, ...more } });
-const signed = (body) => ({ 'paddle-signature': sign(body, SECRET, Date.now() / 1000) });
 
 async function startOnOnePort(settings = {}) {
   const { variables, url, sql } = await openLedger({ settings });
@@ -39,14 +38,18 @@ describe('on one port', () => {
     // More than the projector would take, and less than the webhook's limit.
     expect(await post(service, body + ' '.repeat(1.5 * 2 ** 20))).toMatchObject({ code: 200 });
     const large = await openSocket(service);
-    await large.write(postHead({ ...signed(''), 'content-length': 3 * 2 ** 20 }));
+    await large.write(postHead({ ...signatureHeader(''), 'content-length': 3 * 2 ** 20 }));
     await eventually(() => expect(large.code()).toBe(413));
 
     for (const path of ['/', '/webhook', '/sign-in', '/api/v1/grants', '/readyz', '/paddle/hook']) {
-      const answer = await service.ask(path, { method: 'POST', headers: signed(body), body });
+      const answer = await service.ask(path, {
+        method: 'POST',
+        headers: signatureHeader(body),
+        body,
+      });
       expect(await answer.json()).toMatchObject({ reason: 'wrong_path' });
     }
-    await service.ask('/metrics', bearing('hunter2', signed('')));
+    await service.ask('/metrics', bearing('hunter2', signatureHeader('')));
     const metrics = await (await service.ask('/metrics', bearing(SITE_TOKEN))).text();
     expect(metrics.split('\n')).toEqual(
       expect.arrayContaining([
@@ -97,7 +100,7 @@ describe('on one port', () => {
 
     const body = JSON.stringify(update(1, 'active'));
     const socket = await openSocket({ url });
-    await socket.write(postHead({ ...signed(body), 'content-length': body.length }));
+    await socket.write(postHead({ ...signatureHeader(body), 'content-length': body.length }));
     await fetch(`${url}/metrics`, bearing('hunter2', { 'x-forwarded-for': '192.0.2.7' }));
     child.kill('SIGTERM');
     await eventually(() => expect(fetch(`${url}/healthz`)).rejects.toThrow());
@@ -157,6 +160,6 @@ describe('behind a proxy', () => {
     const signOut = (_csrf) =>
       ask('/sign-out', { method: 'POST', headers, body: new URLSearchParams({ _csrf }) });
     expect((await signOut('stale')).status).toBe(403);
-    expect((await signOut(/name="_csrf" value="([^"]+)"/.exec(page)[1])).status).toBe(303);
+    expect((await signOut(csrfTokenIn(page))).status).toBe(303);
   });
 });

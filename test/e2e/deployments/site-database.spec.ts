@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { queueForgottenEvents } from '#projector/engine/queue-upkeep';
-import { connect, createDatabase, onServer } from '../../support/database.js';
+import { alterDatabase, connect, createDatabase } from '../../support/database.js';
 import { update } from '../../support/events.js';
 import { eventually } from '../../support/eventually.js';
 import { post, startLedger } from '../../support/ledger.js';
@@ -10,7 +10,7 @@ import { startCluster, startPgBouncer } from '../../support/servers.js';
 async function databaseWith(defaults) {
   const url = await createDatabase();
   for (const [name, value] of Object.entries(defaults)) {
-    await onServer(`ALTER DATABASE ${new URL(url).pathname.slice(1)} SET ${name} = '${value}'`);
+    await alterDatabase(url, `SET ${name} = '${value}'`);
   }
   return url;
 }

@@ -1,0 +1,28 @@
+import { Erase } from '#projector/features/erasure/erase.command';
+import { transaction } from '#simulator/payloads';
+import { tokenFor } from './accounts.js';
+import { event } from './events.js';
+import { CALLER } from './open-ledger.js';
+import { JANE, janesEvents } from './personal-data.js';
+
+export const janesPayment = (id) =>
+  event(
+    'transaction.completed',
+    9,
+    transaction({ id, customerId: 'ctm_1', cardholderName: JANE.name }),
+  );
+
+/** Logs her story for the account `acct_1`, and projects it unless it is to stay pending. */
+export async function withJane(ledger, { isPending = false } = {}) {
+  const events = janesEvents(await tokenFor(ledger, 'acct_1'));
+  await ledger.send(...events);
+  if (!isPending) await ledger.settled();
+  return { ledger, events };
+}
+
+export const eraseJane = (ledger) => ledger.run(new Erase({ customer_id: 'ctm_1' }, CALLER));
+
+export async function bodyOf({ sql }, { event_id }) {
+  const [{ body }] = await sql('SELECT body FROM paddle.events WHERE event_id = $1', [event_id]);
+  return String(body);
+}

@@ -4,7 +4,7 @@ export interface Grounds {
   params: object;
 }
 
-/** A failure that the user can mend. Its message holds in every interface. */
+/** A failure that the user can mend. The command, the API and the console all show its message. */
 export class UserError extends Error {
   readonly grounds?: Grounds;
 

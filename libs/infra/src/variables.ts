@@ -28,7 +28,7 @@ function withoutBlanks(variables: Variables): Variables {
   return Object.fromEntries(Object.entries(variables).filter(([, value]) => value?.trim()));
 }
 
-/** The secrets that would go on, if a # with no space before it were an ordinary character. */
+/** The secrets whose value dotenv cuts short at a # that has no space before it. */
 function cutSecrets(dotEnv: string): string[] {
   const [read, whole] = [parse(dotEnv), parse(dotEnv.replace(/(?<=\S)#/g, '\0'))];
   return SECRETS.filter((name) => whole[name]?.startsWith(`${read[name]}\0`));

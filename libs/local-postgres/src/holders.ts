@@ -19,7 +19,7 @@ export class Holders {
     return () => rmSync(path, { force: true });
   }
 
-  /** Adds a holder that needs no process. */
+  /** Counts as a holder until `stopKeeping`, so that the server outlives every process. */
   keep(): void {
     writeFileSync(join(this.directory, KEPT), '');
   }
@@ -28,7 +28,7 @@ export class Holders {
     rmSync(join(this.directory, KEPT), { force: true });
   }
 
-  /** Whether any is left, once those that died are cleared away. */
+  /** Whether anyone still has it open. It removes the files of the dead that it comes across. */
   any(): boolean {
     return readdirSync(this.directory).some((name) => {
       if (name === KEPT) return true;

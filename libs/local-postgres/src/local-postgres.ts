@@ -24,8 +24,8 @@ export function hasLocalPostgres(dataDir: string): boolean {
 /**
  * Runs a private PostgreSQL in `dataDir`, or joins the one that runs there.
  *
- * If the last process that has it open succeeds without calling `close`, it has handed the URL
- * on. The server is then kept running through later opens and closes, until `cluster.stop()`.
+ * A command that prints the URL exits with 0 and never calls `close`. If it was the last to have
+ * the server open, the server keeps running through later opens and closes, until `cluster.stop()`.
  */
 export async function openLocalPostgres(dataDir: string): Promise<LocalPostgres> {
   try {

@@ -26,7 +26,10 @@ export function runningServer(dataPath: string): RunningServer | undefined {
   return commandLine?.includes(markOf(dataPath)) ? server : undefined;
 }
 
-/** PostgreSQL would take any process with the old id, even a dead one not yet collected, as live. */
+/**
+ * Removes a pid file that names no running server. PostgreSQL would refuse to start while any
+ * process has that id, even an unrelated one or a zombie.
+ */
 export function removeStalePidFile(dataPath: string): void {
   const { commandLine = '' } = readPidFile(dataPath);
   const startedByHand = /(^|\/)postgres( |$)/.test(commandLine) && !commandLine.includes(MARK);

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readIfPresent } from './files.js';
 
 interface LiveProcess {
-  /** Tells this process from a later one that is given the same id. */
+  /** When it started, which tells it from a later process that is given the same id. */
   birth: string;
   commandLine: string;
 }

@@ -55,7 +55,7 @@ export class Simulation implements Account {
   /** Every subscription as it stands at the end. The next three lists are of the end too. */
   *subscriptions(cursor: Cursor = {}): Generator<Entity> {
     for (const number of positions(this.subscriptionCount, cursor)) {
-      if (this.subscriptionId(number) === cursor.after) continue;
+      if (this.history.id('sub', number) === cursor.after) continue;
       yield subscription(lastMoment(this.history, number));
     }
   }
@@ -104,10 +104,6 @@ export class Simulation implements Account {
     for (const purchase of this.purchaseTruth(offer.catalog)) {
       yield truth.purchaseAccess(purchase, offer);
     }
-  }
-
-  subscriptionId(number: number): string {
-    return this.history.id('sub', number);
   }
 
   private turns(cursor: Cursor): Iterable<number> {

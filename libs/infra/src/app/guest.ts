@@ -2,7 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
 
-/** The host answers these for both apps. */
+/**
+ * On one port the projector is the host, and the webhook app its guest. The host answers these for
+ * both.
+ */
 const SHARED_ROUTES: readonly unknown[] = ['/healthz', '/readyz', '/metrics'];
 
 /** The webhook app, when it has no port of its own and is served on this app's public one. */
@@ -23,7 +26,9 @@ export function admitGuest(host: NestFastifyApplication, guest: NestFastifyAppli
   });
 }
 
-/** Whatever is signed is the webhook's, so that it can count a delivery to a mistyped URL. */
+/**
+ * A signed request goes to the webhook app whatever its path, so that a mistyped URL is counted.
+ */
 function isForWebhook(request: FastifyRequest): boolean {
   if (request.url.startsWith('/paddle/')) return true;
   return 'paddle-signature' in request.headers && !SHARED_ROUTES.includes(request.routeOptions.url);

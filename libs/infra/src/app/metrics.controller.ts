@@ -5,7 +5,7 @@ import { SiteGuard } from './bearer.guard.js';
 import { Guest } from './guest.js';
 import { WrongTokens } from './wrong-tokens.js';
 
-/** What an app has to say of itself. Each app provides its own. */
+/** An app's own metrics. Each app provides an implementation. */
 export abstract class Metrics {
   abstract collect(): Registry | Promise<Registry>;
 }

@@ -5,7 +5,7 @@ import { findWriteFault, WRITE_FAULTS } from '../database/write-fault.js';
 import { messageOf } from '../errors.js';
 import { Log } from '../log.js';
 
-/** A probe writes to the database's disk, so a flood of requests must not become one of probes. */
+/** Each probe writes to the database's disk, so a flood of requests gets one in this time. */
 const PROBE_SPACING_MS = 100;
 
 @Injectable()

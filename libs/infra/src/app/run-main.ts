@@ -3,7 +3,7 @@ import { InvalidInput, messageOf, UserError } from '../errors.js';
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2, unverified: 3 } as const;
 
-/** Buyers type some of what is shown, and it must not steer the terminal. */
+/** Escapes control characters. Buyers type some of what is shown, and could steer the terminal. */
 export function printable(text: string): string {
   return text.replace(
     /[\p{Control}\p{Bidi_Control}]/gu,

@@ -38,6 +38,8 @@ export interface RunningApp {
   stop(hostStopped?: Promise<void>): Promise<void>;
 }
 
+/** How long an app waits for the database's first answer before it listens anyway. */
+const FIRST_TRY_TIMEOUT_MS = 3000;
 const REQUEST_TIMEOUT_MS = 10_000;
 /** Longer than the minute for which load balancers commonly keep a connection. */
 const IDLE_TIMEOUT_MS = 72_000;
@@ -74,8 +76,8 @@ export async function startApp(
   try {
     if (guest) admitGuest(app, guest);
     await definition.configure?.(app);
-    const { firstTry, ready } = keepOpening(infra, level, stopping.signal);
-    await Promise.race([firstTry, ready, delay(3000, null, { ref: false })]);
+    const { firstFailure, ready } = keepOpening(infra, level, stopping.signal);
+    await Promise.race([firstFailure, ready, delay(FIRST_TRY_TIMEOUT_MS, null, { ref: false })]);
 
     await app.init();
     app.get(Chores).start();
@@ -97,13 +99,17 @@ export async function startApp(
   }
 }
 
+/**
+ * Retries until the database opens, which is `ready`. `firstFailure` resolves if a try finds it
+ * away.
+ */
 function keepOpening(
   { settings, database, log }: Infra,
   level: 'debug' | 'info',
   signal: AbortSignal,
-): { firstTry: Promise<void>; ready: Promise<void> } {
+): { firstFailure: Promise<void>; ready: Promise<void> } {
   let onFirstFailure: () => void;
-  const firstTry = new Promise<void>((resolve) => (onFirstFailure = resolve));
+  const firstFailure = new Promise<void>((resolve) => (onFirstFailure = resolve));
   const ready = pRetry(() => openDatabase(database, settings.PADDLE_ENVIRONMENT), {
     retries: Infinity,
     minTimeout: 100,
@@ -130,7 +136,7 @@ function keepOpening(
       await database.close();
     },
   );
-  return { firstTry, ready };
+  return { firstFailure, ready };
 }
 
 /** Gives the work under way a few seconds, and then cuts off whatever it still waits for. */

@@ -15,7 +15,10 @@ interface CancelChannel extends pg.Connection {
 
 const TIMEOUT_MS = 1000;
 
-/** Tells a client's backend to stop its statement. Resolves once that is heard, or never will be. */
+/**
+ * Tells a client's backend to stop its statement. Resolves when the request has ended, delivered or
+ * not.
+ */
 export function cancel(client: pg.Client): Promise<void> {
   const { host, port, processID, secretKey } = client as pg.Client & CancelKey;
   // The key is a secret, so it travels as the client's own traffic does.

@@ -13,7 +13,7 @@ export interface ClientOptions extends pg.ClientConfig {
   fallbackSsl?: Ssl;
 }
 
-/** From the weakest to the strictest. */
+/** The values of `sslmode`, from the weakest to the strictest. */
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
 const FILES = { sslrootcert: 'root.crt', sslcert: 'postgresql.crt', sslkey: 'postgresql.key' };
 /** pg would let these override the `ssl` that it is given. */

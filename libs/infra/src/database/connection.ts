@@ -26,7 +26,7 @@ export class Connection implements Store {
     readonly client: pg.Client,
     private readonly runner: QueryRunner,
   ) {
-    // Transactions are ours. If TypeORM began one of its own, its COMMIT would end ours too.
+    // Tells TypeORM that a transaction is open. Otherwise it would commit one inside ours.
     Object.assign(runner, { isTransactionActive: true });
   }
 

@@ -1,6 +1,6 @@
 /**
- * SQL for the latest time that a sound clock can have stored. A later one was written while the
- * clock was fast, so it proves nothing and delays nothing. The minute allows for a commit that
- * overtakes the statement that reads it. The views behind `paddle.status` allow the same.
+ * SQL for a minute from now. A stored time beyond this was written while the clock ran fast, so
+ * queries treat it as unknown: it is no proof of a check, and no reason to wait. The minute allows
+ * for a row that commits after the reading statement began. `paddle.status` uses the same limit.
  */
 export const HORIZON = "(statement_timestamp() + interval '1 minute')";

@@ -4,18 +4,25 @@ import { HORIZON } from './horizon.js';
 export type Held<Row> = Row & { lease_id: string };
 
 /**
- * The sole right to do something for a while, among all processes. It is the one row of a table
- * with `lease_id` and `free_at`, so no transaction waits on a receiver and PgBouncer loses nothing.
+ * The sole right to do something for a while, among all processes. It is kept in the one row of a
+ * table with `lease_id` and `free_at`. A lock would need an open transaction during a slow call to
+ * a URL, or a session, which PgBouncer does not keep.
  */
 export class Lease<Row extends object> {
   constructor(
     private readonly table: string,
     private readonly durationMs: number,
-    /** A longer wait than this, or than the lease, came from a clock that was fast, and is void. */
+    /**
+     * The most that `release` is given. A `free_at` further off came from a fast clock, and is
+     * ignored.
+     */
     private readonly longestWaitMs: number,
   ) {}
 
-  /** Gives nothing while another holds it, a wait lasts, or the SQL `condition` is false. */
+  /**
+   * Gives nothing while another holds it, a wait lasts, or the SQL `condition` is false. On an
+   * empty table it only creates the row, which the next call can take.
+   */
   async take(sql: Sql, condition = 'true'): Promise<Held<Row> | undefined> {
     const [row] = await sql.query<Held<Row>>(
       `WITH set_up AS (

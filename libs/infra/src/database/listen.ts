@@ -6,7 +6,7 @@ import { NegotiatingClient } from './negotiating-client.js';
 
 /**
  * Calls `onNotify` until the connection ends or `stopping` is signalled.
- * It is only ever a hint: LISTEN dies silently, and behind a pooler it is not even sent.
+ * Callers must poll too: a connection can die unnoticed, and behind a pooler no LISTEN is sent.
  */
 export async function listen(
   url: string,
@@ -37,8 +37,9 @@ export async function listen(
 }
 
 /**
- * A pooler would leave our LISTEN on a server connection, and lend that to the site. It gives
- * itself away by greeting each client with a process id of its own making.
+ * Whether no pooler is in between. A pooler gives its clients made-up process ids, which differ
+ * from the backend's. It would leave our LISTEN on a server connection, and then lend that to the
+ * site.
  */
 async function isDirect(client: pg.Client): Promise<boolean> {
   const { rows } = await client.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');

@@ -59,6 +59,6 @@ async function prepareSchema(tx: Sql): Promise<void> {
         'It must be a UTF8 one on PostgreSQL 15 or newer.',
     );
   }
-  // IF NOT EXISTS would still need the right to create schemas, which a mere owner lacks.
+  // IF NOT EXISTS would still need the right to create schemas, which the schema's owner may lack.
   if (!server.has_schema) await tx.query('CREATE SCHEMA paddle');
 }

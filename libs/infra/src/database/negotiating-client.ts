@@ -35,7 +35,7 @@ export class NegotiatingClient extends pg.Client {
     const second = await this.attempt();
     if (!second) return;
     if (second.message === NO_TLS) throw first;
-    // Either refusal may be the one to mend.
+    // Both messages are shown, since we cannot tell which kind of connection the user meant.
     if (![NO_TLS, second.message].includes(first.message)) second.message += `; ${first.message}`;
     throw second;
   }

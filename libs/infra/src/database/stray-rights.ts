@@ -31,7 +31,7 @@ const SUSPECT_RIGHTS = `
   WHERE a.grantor = o.owner AND a.grantee <> o.owner AND (a.grantee = 0 OR o.is_for_webhook)
     AND pg_has_role(o.owner, 'USAGE') AND current_setting('transaction_read_only') = 'off'`;
 
-/** The record of actions is in every backup, and is the one place that says what we gave. */
+/** The roles that `permit webhook` was run for. A restore may lose ACLs, but keeps this record. */
 const WEBHOOK_ROLES = `
   SELECT detail ->> 'role' AS role FROM paddle.admin_actions
   WHERE action = 'permit' AND detail ->> 'part' = 'webhook'`;

@@ -17,8 +17,8 @@ export interface Endpoint {
   keyName?: string;
 }
 
-/** What Paddle says of a failure. A proxy's error page has none of it. */
-interface Said {
+/** The fields of Paddle's error body. A proxy's error page has none of them. */
+interface ErrorBody {
   code?: string;
   detail?: string;
   requestId?: string;
@@ -47,7 +47,7 @@ export function checkKeyEnvironment(
 
 export function explain(error: RequestError, endpoint: Endpoint, origin: string): PaddleApiError {
   const key = String(error.options.headers.authorization).replace(/^Bearer /, '');
-  const { code, detail, requestId } = readSaid(String(error.response?.body), key);
+  const { code, detail, requestId } = readErrorBody(String(error.response?.body), key);
   const sentences = [
     reasonFor(error, code, endpoint, origin),
     isAboutKey(error, code) && environmentHint(key, origin),
@@ -106,7 +106,7 @@ function environmentOf(key: string): Environment | undefined {
 }
 
 /** These words get stored and shown, so they are kept short, printable and free of the key. */
-function readSaid(body: string, key: string): Said {
+function readErrorBody(body: string, key: string): ErrorBody {
   const { error, meta } = asObject(parseJson(body));
   const quoted = (value: unknown): string | undefined =>
     typeof value === 'string'

@@ -2,6 +2,7 @@ import got, { HTTPError, type OptionsOfTextResponseBody, RequestError } from 'go
 import { asId, asObject, parseJson } from '#domain/json';
 import type { Environment } from '#domain/log/envelope';
 import { checkKeyEnvironment, type Endpoint, explain, PaddleApiError } from './api-error.js';
+import { paddleHeaders } from './headers.js';
 import { readPage } from './page.js';
 
 /** What Paddle's API calls a notification setting. */
@@ -64,11 +65,7 @@ export class Destinations {
       const response = await got(ENDPOINT.path + path, {
         ...options,
         prefixUrl: url,
-        headers: {
-          authorization: `Bearer ${key}`,
-          'paddle-version': '1',
-          'user-agent': 'paddle-ledger',
-        },
+        headers: paddleHeaders(key),
         followRedirect: false,
         timeout: { request: 30_000 },
         retry: { methods: ['GET'] },

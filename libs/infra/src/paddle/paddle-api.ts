@@ -5,6 +5,7 @@ import type { Environment } from '#domain/log/envelope';
 import { STATUSES } from '#domain/subscription/subscription';
 import { BILLED_STATUSES } from '#domain/transaction/read-transaction';
 import { checkKeyEnvironment, explain, PaddleApiError } from './api-error.js';
+import { paddleHeaders } from './headers.js';
 import { type Page, readPage } from './page.js';
 import { KEY_PERMISSIONS, type ListPath } from './permissions.js';
 import { withoutField } from './raw-json.js';
@@ -41,11 +42,7 @@ export class PaddleApi {
     checkKeyEnvironment(options.key, options.environment);
     this.http = got.extend({
       prefixUrl: options.url,
-      headers: {
-        authorization: `Bearer ${options.key}`,
-        'paddle-version': '1',
-        'user-agent': 'paddle-ledger',
-      },
+      headers: paddleHeaders(options.key),
       followRedirect: false,
       timeout: { request: options.timeoutMs ?? 30_000 },
       retry: { limit: 4, maxRetryAfter: 120_000, backoffLimit: options.backoffLimitMs ?? 8000 },

@@ -1,4 +1,5 @@
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
+/** Strings are matched whole, so that a bracket or a comma inside one is passed over. */
 const TOKEN = new RegExp(`${STRING}|[[\\]{},]`, 'g');
 
 /**
@@ -12,9 +13,12 @@ export function partsOf(json: string): string[] {
   for (const { 0: token, index } of json.matchAll(TOKEN)) {
     if (token === '{' || token === '[') {
       if (depth++ === 0) start = index + 1;
-    } else if (token === ',' ? depth === 1 : !token.startsWith('"') && --depth === 0) {
-      parts.push(json.slice(start, index).trim());
-      start = index + 1;
+    } else if (token === ',' || token === '}' || token === ']') {
+      if (depth === 1) {
+        parts.push(json.slice(start, index).trim());
+        start = index + 1;
+      }
+      if (token !== ',') depth--;
     }
   }
   return parts.filter((part) => part !== '');

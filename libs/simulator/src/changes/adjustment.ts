@@ -10,7 +10,7 @@ const IDS_PER_SALE = 5;
 /** The changes of each of a sale's adjustments. */
 export function adjustmentChanges(history: History, sale: Sale): Change[][] {
   const { adjustedAt } = sale;
-  // A turn may adjust both its own sale and the one that had the same slot a period before.
+  // Each slot has two ranges of ids, since a turn may adjust its own sale and last period's too.
   const firstIndex = (sale.slot * 2 + (adjustedAt.turn === sale.at.turn ? 1 : 0)) * IDS_PER_SALE;
 
   return sale.adjustments.map(({ action, items, status = 'approved', isReviewed }, index) => {

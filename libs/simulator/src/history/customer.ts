@@ -11,7 +11,7 @@ const LAST_NAMES =
     ' ',
   );
 
-export interface CustomerVersion {
+interface CustomerVersion {
   at: Time;
   name: string | null;
   email: string;
@@ -30,6 +30,7 @@ export function customerOf(history: History, number: number): Customer | undefin
   if (!at) return undefined;
   const name = nameOf(history, number);
   const random = history.random(`customer:${number}`);
+  // Only a shopper is ever archived.
   const leaves = number < history.options.subscriptions ? 0 : 15;
   const fate = choose({ stays: 85, hasNoName: 5, changesEmail: 10, leaves }, random);
 

@@ -26,7 +26,13 @@ export interface SimulationOptions {
   tokenFor?: (number: number) => string | undefined;
 }
 
-/** What every part of one simulation is made from: its options, ids, times and dice. */
+/**
+ * What every part of one simulation is made from: its options, ids, times and random numbers.
+ *
+ * Time is counted in turns. A turn is the start of one billing period of one subscription: turn 0
+ * is the first period of subscription 0, turn 1 that of subscription 1, and so on, period after
+ * period.
+ */
 export class History {
   readonly turnCount: number;
   readonly hasEverything: boolean;
@@ -57,7 +63,9 @@ export class History {
     return turn % this.options.subscriptions;
   }
 
-  /** This turn and the same subscription's turn before: nothing drags on for longer than that. */
+  /**
+   * The turns whose sales can still change in this one: itself, and the subscription's one before.
+   */
   turnsReaching(turn: number): number[] {
     return [turn - this.options.subscriptions, turn].filter((one) => one >= 0);
   }

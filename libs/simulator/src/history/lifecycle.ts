@@ -50,6 +50,7 @@ export function lifecycle(random: Random, length: number, count = length): Step[
   return steps;
 }
 
+/** The moves that can follow a step, each with its weight. */
 function movesAfter(step: Step | undefined, isLast: boolean): Partial<Record<Move, number>> {
   const ending = isLast ? 1 : 0;
   if (!step) return { subscribe: 75, startTrial: 25 };

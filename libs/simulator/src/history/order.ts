@@ -33,7 +33,9 @@ export interface Order {
   /** When it is billed, or would have been. */
   at: Time;
   settlement: Settlement;
-  /** What must follow at once. Otherwise the dice decide. */
+  /**
+   * The refund or chargeback that must follow at once. Without it the story is chosen at random.
+   */
   story?: StoryName;
 }
 

@@ -13,7 +13,7 @@ export interface Sale extends Order, Aftermath {
   customerId: string;
   lines: readonly Line[];
   total: number;
-  /** The one that it is left with. */
+  /** Its final invoice number. Early versions have none. */
   invoiceNumber: string | null;
   /** Whether it was ever billed or paid. */
   isBilled: boolean;

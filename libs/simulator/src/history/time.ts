@@ -1,4 +1,4 @@
-export interface Calendar {
+interface Calendar {
   subscriptions: number;
   periods: number;
   periodDays: number;

@@ -6,7 +6,7 @@ import { lineAmounts, lineId, lineItem, type LineOptions } from './line.js';
 import { price } from './price.js';
 import { type Amounts, shares, sumOf, TAX_RATE, totals, totalsWithDiscount } from './totals.js';
 
-export type TransactionStatus =
+type TransactionStatus =
   'draft' | 'ready' | 'billed' | 'paid' | 'completed' | 'canceled' | 'past_due';
 
 export type Origin =

@@ -7,7 +7,7 @@ import { runCommand, spawnCommand } from '../support/command.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger } from '../support/ledger.js';
-import { openLedger, variablesFor } from '../support/open-ledger.js';
+import { variablesFor } from '../support/open-ledger.js';
 
 it('runs on a local database, which other commands find with or without the service', async () => {
   const DATA_DIR = scratchFolder();
@@ -50,7 +50,7 @@ it('runs on a local database, which other commands find with or without the serv
 });
 
 it('exits 1 for a difference or a refusal, and 2 for wrong usage', async () => {
-  const ledger = await openLedger();
+  const ledger = await startLedger();
   await ledger.deliver(update(1));
   expect((await ledger.cli('reproject', '--dry-run')).code).toBe(0);
   expect(await ledger.cli('catalog', 'unmap', 'pri_p')).toMatchObject({
@@ -74,7 +74,7 @@ it('exits 1 for a difference or a refusal, and 2 for wrong usage', async () => {
 });
 
 it("keeps a buyer's control characters away from the terminal", async () => {
-  const ledger = await openLedger();
+  const ledger = await startLedger();
   const hostile = update(1, 'active', { customData: { note: '\u009b2J\u202e' } });
   await ledger.deliver(hostile);
   expect((await ledger.cli('events', 'show', hostile.event_id)).stdout).toContain(

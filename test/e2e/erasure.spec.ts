@@ -3,7 +3,7 @@ import { LOCKS } from '#infra/database/locks';
 import { refoldQueued } from '#projector/engine/refold-queued';
 import { Reproject } from '#projector/features/replay/reproject.command';
 import { connect } from '../support/database.js';
-import { bodyOf, eraseJane, janesPayment, withJane } from '../support/erasure.js';
+import { bodyOf, erase, paid, withJane } from '../support/erasure.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { post, startLedger } from '../support/ledger.js';
@@ -37,7 +37,7 @@ describe('erase', () => {
       'subscriptions',
     ]);
 
-    expect(await eraseJane(ledger)).toMatchObject({ events: events.length, set_aside: [] });
+    expect(await erase(ledger)).toMatchObject({ events: events.length, set_aside: [] });
     expect(await tablesWithJane(ledger)).toEqual([]);
 
     for (const again of events) {
@@ -61,9 +61,9 @@ describe('erase', () => {
     await holder(`BEGIN; SELECT pg_advisory_xact_lock(${LOCKS.changeFeed}, 0)`);
     const refolding = refoldQueued(ledger.engine, 'live');
     await waiting(1);
-    const erasing = eraseJane(ledger);
+    const erasing = erase(ledger);
     await waiting(2);
-    await ledger.send(janesPayment('txn_9'));
+    await ledger.send(paid('txn_9'));
     await holder('COMMIT');
 
     await Promise.all([refolding, erasing]);

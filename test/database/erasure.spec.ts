@@ -1,38 +1,23 @@
 import { describe, expect, it } from '@jest/globals';
-import { Erase } from '#projector/features/erasure/erase.command';
 import { Reconcile } from '#projector/features/reconciliation/reconcile.command';
-import { transaction } from '#simulator/payloads';
 import { tokenFor } from '../support/accounts.js';
 import { connect } from '../support/database.js';
-import { event, update } from '../support/events.js';
+import { bodyOf, erase, paid, withJane } from '../support/erasure.js';
+import { update } from '../support/events.js';
 import { CALLER, openLedger } from '../support/open-ledger.js';
 import { startPaddle } from '../support/paddle.js';
 import { draft, JANE, janesEvents, tablesWithJane } from '../support/personal-data.js';
 import { minutesAgo } from '../support/time.js';
 
-const erase = (ledger, input = {}) =>
-  ledger.run(new Erase({ customer_id: 'ctm_1', ...input }, CALLER));
-const paid = (id, customerId = 'ctm_1') =>
-  event('transaction.completed', 9, transaction({ id, customerId, cardholderName: JANE.name }));
 const NO_CUSTOMER = { customer_id: null, custom_data: JANE };
 const created = () =>
   update(9, 'active', { id: 'sub_9', customerId: 'ctm_1', data: { transaction_id: 'txn_9' } });
-const bodyOf = async (ledger, { event_id }) =>
-  String(
-    (await ledger.sql('SELECT body FROM paddle.events WHERE event_id = $1', [event_id]))[0].body,
-  );
 
-async function ledgerWithJane(options?) {
-  const ledger = await openLedger(options);
-  const events = janesEvents(await tokenFor(ledger, 'acct_1'));
-  await ledger.send(...events);
-  if (!options?.isPending) await ledger.settled();
-  return { ledger, events };
-}
+const ledgerWithJane = async () => withJane(await openLedger());
 
 describe('erase', () => {
   it('covers events that are still pending, with no projector running', async () => {
-    const { ledger, events } = await ledgerWithJane({ isPending: true });
+    const { ledger, events } = await withJane(await openLedger(), { isPending: true });
     expect(await erase(ledger)).toMatchObject({ events: events.length });
     expect(await tablesWithJane(ledger)).toEqual([]);
     expect(await ledger.subscription()).toMatchObject({ account_id: 'acct_1', is_entitled: true });
@@ -56,7 +41,7 @@ describe('erase', () => {
   it('is not undone by a reconciliation, which sees no drift in it', async () => {
     const held = { events: [], subscriptions: [] };
     const { settings } = await startPaddle(held);
-    const { ledger } = await ledgerWithJane({ settings, isPending: true });
+    const { ledger } = await withJane(await openLedger({ settings }), { isPending: true });
     const reconcile = () => ledger.run(new Reconcile({}, CALLER));
     const latest = update(20, 'active', { customData: JANE });
     await ledger.send(latest);

@@ -1,6 +1,6 @@
 import { SqlMigration } from './sql-migration.js';
 
-/** What is derived carries the version that derived it, and appends no longer take turns. */
+/** Derived rows record the version that wrote them, and an append does not NOTIFY. */
 export class Engine1798761600010 extends SqlMigration {
   protected readonly sql = /* sql */ `
 -- A refold rewrites every outcome of its entity that another version wrote, so these versions hold

@@ -120,12 +120,12 @@ CREATE TRIGGER guard_table BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON padd
 CREATE TRIGGER guard_table BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON paddle.ignored
   FOR EACH STATEMENT EXECUTE FUNCTION paddle.guard_catalog();
 
--- Tells which types the destination subscribes to, beyond the two families that it must.
+-- Shows which optional event types arrive by webhook. Subscription and adjustment events always must.
 CREATE INDEX events_delivered_by_choice ON paddle.events (event_type, occurred_at)
   WHERE source = 'webhook' AND NOT starts_with(event_id, 'ntfsimevt_')
     AND NOT starts_with(event_type, 'subscription.') AND NOT starts_with(event_type, 'adjustment.');
 
--- The types that a check read to their end. Null stands for those two families.
+-- The types that a check read to their end. Null stands for subscription and adjustment events.
 ALTER TABLE paddle.checks ADD event_types text[];
 
 -- While an import is unfinished: the transactions up to this id were read, none before started_at.

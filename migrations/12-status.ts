@@ -1,7 +1,7 @@
 import { SqlMigration } from './sql-migration.js';
 
 /**
- * The morning check. Each rule of the verdict gives a code, its parameters and a sentence.
+ * The view `paddle.status`. Each rule of the verdict gives a code, its parameters and a sentence.
  * A time more than a minute ahead came from a clock that was fast, and proves nothing.
  * The views call no function of ours, since their reader would need the right to run it.
  */
@@ -30,7 +30,7 @@ CREATE INDEX checks_that_missed ON paddle.checks (finished_at) WHERE events_miss
 CREATE VIEW paddle.ended_checks AS
 SELECT position, kind, started_at, finished_at,
        coalesce(error, CASE WHEN finished_at IS NULL THEN 'Its process stopped halfway.' END) AS error,
-       greatest(started_at, finished_at) <= statement_timestamp() + interval '1 minute' AS is_dated,
+       greatest(started_at, finished_at) <= statement_timestamp() + interval '1 minute' AS has_sound_time,
        events_listed, events_missed, subscriptions_listed, subscriptions_held, repaired
 FROM paddle.checks
 WHERE kind <> 'import' AND (error IS NOT NULL OR finished_at IS NOT NULL OR alive_at NOT BETWEEN
@@ -67,7 +67,7 @@ WITH cleared AS MATERIALIZED (
   SELECT greatest('-infinity',
     (SELECT last_at FROM paddle.acceptances ORDER BY hour DESC, last_at DESC LIMIT 1),
     (SELECT started_at - interval '5 minutes' FROM paddle.ended_checks
-     WHERE error IS NULL AND is_dated AND (events_missed = 0 OR events_missed IS NULL)
+     WHERE error IS NULL AND has_sound_time AND (events_missed = 0 OR events_missed IS NULL)
      ORDER BY position DESC LIMIT 1)) AS at
 )
 SELECT outcome, max(last_at) AS last_at FROM paddle.refusals
@@ -77,7 +77,7 @@ GROUP BY outcome;
 
 CREATE OR REPLACE VIEW paddle.status AS
 WITH passed AS NOT MATERIALIZED (
-  SELECT * FROM paddle.ended_checks WHERE error IS NULL AND is_dated
+  SELECT * FROM paddle.ended_checks WHERE error IS NULL AND has_sound_time
 ), figures AS MATERIALIZED (
   SELECT statement_timestamp() AS as_of,
          settled.total + work.events AS events_received,

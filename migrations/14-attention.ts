@@ -10,7 +10,7 @@ const isUndecided = (ids: string): string => /* sql */ `
 const UNPAID_SINCE = /* sql */ `
   (CASE collection_mode WHEN 'manual' THEN '-infinity' ELSE coalesce(past_due_since, last_occurred_at) END)`;
 
-/** One kind of item. Its `detail` words its `params`, and its `revision` is its causes, with spaces between. */
+/** One SELECT for each kind of item. `detail` is `params` as a sentence, and `revision` lists its causes. */
 const ITEMS = [
   /* sql */ `
 SELECT 'unmapped_price', price_id COLLATE "C", since,
@@ -60,7 +60,7 @@ FROM paddle.adjustments a, replace(a.action, '_warning', '') AS kind, LATERAL (
   SELECT bool_or(quantities <> '{}') AS still_grants, bool_and(is_ignored) AS are_ignored,
          coalesce(a.line_ids <@ array_agg(line_id), false) OR coalesce((
            SELECT is_one_time FROM paddle.transactions WHERE transaction_id = a.transaction_id COLLATE "default"
-         ), false) AS are_all
+         ), false) AS is_only_purchases
   FROM paddle.purchases p LEFT JOIN unnest(p.line_ids) AS line_id ON true
   WHERE p.transaction_id = a.transaction_id COLLATE "default" AND (a.line_ids IS NULL OR line_id = ANY (a.line_ids))
 ) purchases
@@ -68,12 +68,15 @@ LEFT JOIN LATERAL (
   SELECT is_entitled, is_ignored FROM paddle.subscriptions WHERE subscription_id = tied.id COLLATE "default" LIMIT 1
 ) s ON true
 WHERE a.action IN ('refund', 'chargeback', 'chargeback_warning') AND a.status = 'approved'
-  AND CASE WHEN a.action = 'refund' THEN NOT a.is_tax_only AND (still_grants OR s.is_entitled AND NOT are_all)
-           ELSE (coalesce(are_ignored, NOT are_all) AND (are_all OR s.is_ignored)) IS NOT TRUE END
-  AND NOT EXISTS (
-    SELECT FROM paddle.adjustments reversal
-    WHERE reversal.transaction_id = a.transaction_id AND reversal.action = a.action || '_reverse'
-      AND reversal.status = 'approved' AND reversal.first_occurred_at >= a.first_occurred_at)`,
+  AND CASE WHEN a.action = 'refund' THEN NOT a.is_tax_only AND (still_grants OR s.is_entitled AND NOT is_only_purchases)
+           ELSE (coalesce(are_ignored, NOT is_only_purchases) AND (is_only_purchases OR s.is_ignored)) IS NOT TRUE END
+  AND (
+    -- As in the fold, a reversal pairs with an adjustment that is marked as reversed, or else with the oldest.
+    SELECT count(*) FILTER (WHERE is_reversal AND first_occurred_at >= a.first_occurred_at) = 0
+        OR count(*) FILTER (WHERE is_reversal) <= count(*) FILTER (WHERE action = a.action AND (status = 'reversed'
+             OR status = 'approved' AND (first_occurred_at, adjustment_id) < (a.first_occurred_at, a.adjustment_id)))
+    FROM paddle.adjustments, LATERAL (SELECT action = a.action || '_reverse' AND status = 'approved') r (is_reversal)
+    WHERE transaction_id = a.transaction_id)`,
 
   /* sql */ `
 SELECT 'duplicate_subscription', 'dup_' || left(md5(jsonb_build_array(account_id, resource, plan)::text), 24),

@@ -7,8 +7,8 @@ const groupOf = (row: string): string =>
 const isInOwnGroup = (row: string): string => `(${groupOf(row)}) = (${groupOf('own')})`;
 
 /**
- * The probes that find a group's leader compare with >= or <= and sort by the whole index. With =,
- * PostgreSQL may walk the primary key instead, once for each row.
+ * A group's leader is the one row that stands for it in a view. The probes that find it compare with
+ * >= or <= and sort by the whole index. With =, PostgreSQL may walk the primary key for each row.
  */
 const IS_FIRST_PLAN = /* sql */ `(
   SELECT p.subscription_id = own.subscription_id FROM paddle.account_plans p

@@ -45,7 +45,7 @@ ${sight(PRICES_IN[table](`paddle.${table}`))}`;
 /** Where each price is described, and how often each plan was bought. */
 export class CatalogUse1798761600018 extends SqlMigration {
   protected readonly sql = /* sql */ `
--- Whose events describe a price, about once for each day that it was seen on. The names stay in
+-- For each price, an entity whose events describe it, about one a day. The names stay in
 -- the log, where erasure reaches them. With no key, no writer waits for another.
 CREATE TABLE paddle.price_sightings (
   price_id   text NOT NULL,

@@ -169,6 +169,22 @@ describe('money going back', () => {
     await ledger.deliver(reversal, adjusted(4, 'adj_3', { action }));
     expect(await ledger.attention()).toEqual(['chargeback adj_2', 'chargeback adj_3']);
   });
+
+  it.each([
+    ['is not marked', []],
+    ['is marked as reversed', [adjusted(5, 'adj_1', { action: 'chargeback', status: 'reversed' })]],
+  ])('outlasts the reversal of another chargeback of its payment, which %s', async (_, marks) => {
+    const ledger = await openLedger();
+    await ledger.deliver(
+      adjusted(2, 'adj_1', { action: 'chargeback' }),
+      adjusted(3, 'adj_2', { action: 'chargeback' }),
+      adjusted(4, 'adj_r', { action: 'chargeback_reverse' }),
+      ...marks,
+    );
+    expect(await ledger.attention()).toEqual(['chargeback adj_2']);
+    await ledger.deliver(adjusted(6, 'adj_s', { action: 'chargeback_reverse' }));
+    expect(await ledger.attention()).toEqual([]);
+  });
 });
 
 describe('a dismissal', () => {

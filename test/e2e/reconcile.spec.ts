@@ -24,17 +24,16 @@ async function start(held, { catalog, ...options } = {}) {
 }
 
 describe('reconcile', () => {
-  // By the request's number. The first three hit the events, and the last the subscriptions.
-  const faults = { 2: 'rate_limit', 5: 'server_error', 6: 'html_error', 13: 'cut_connection' };
+  const faults = { 2: 'rate_limit', 5: 'server_error', 6: 'html_error', 9: 'cut_connection' };
   it.each([
-    [2000, 'Paddle keeps them', CATALOG, {}],
-    [500, 'the API fails in four ways', CATALOG, { fault: ({ number }) => faults[number] }],
+    ['Paddle keeps them', CATALOG, {}],
+    ['the API keeps failing', CATALOG, { fault: ({ number }) => faults[number % 15] }],
     // Held plans follow from history, which a snapshot cannot bring back.
-    [500, 'they are older than Paddle keeps', FULL_CATALOG, { retentionDays: 10 }],
+    ['they are older than Paddle keeps', FULL_CATALOG, { retentionDays: 10 }],
   ])(
-    'makes %i subscriptions true after a tenth of the events were lost, when %s',
-    async (subscriptions, _, catalog, options) => {
-      const simulation = new Simulation({ subscriptions, periods: 3, periodDays: 25 });
+    'makes 2,000 subscriptions true after a tenth of the events were lost, when %s',
+    async (_, catalog, options) => {
+      const simulation = new Simulation({ subscriptions: 2000, periods: 3, periodDays: 25 });
       const truth = [...simulation.truth(catalog)];
       const ledger = await start(simulation, { catalog, ...options });
       const mishaps = { drop: 0.1, repeat: 0.1, shuffle: 3000, connections: 64 };
@@ -44,11 +43,8 @@ describe('reconcile', () => {
 
       const result = await ledger.reconcile();
       expect(await rowsLikeTruth(ledger.sql)).toEqual(truth);
-      expect(result).toMatchObject({
-        subscriptions_listed: subscriptions,
-        subscriptions_held: subscriptions,
-      });
-      if (options.retentionDays) expect(result.repaired).toBeGreaterThan(subscriptions / 40);
+      expect(result).toMatchObject({ subscriptions_listed: 2000, subscriptions_held: 2000 });
+      if (options.retentionDays) expect(result.repaired).toBeGreaterThan(50);
       else expect(result).toMatchObject({ events_missed: dropped, repaired: 0 });
 
       const again = { events_appended: 0, events_missed: 0, repaired: 0, shifts: [] };

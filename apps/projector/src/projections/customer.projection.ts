@@ -4,7 +4,7 @@ import {
   foldCustomer,
   readCustomer,
 } from '#domain/customer/customer';
-import { type CustomerTerm, termsOf } from '#domain/customer/search-terms';
+import { type CustomerTerm, searchTermsOf } from '#domain/customer/search-terms';
 import type { Fold } from '#domain/log/outcome';
 import type { DerivedTable } from '../engine/derived-table.js';
 import { fills, type Projection } from '../engine/projection.js';
@@ -27,5 +27,5 @@ export const CUSTOMER: Projection<CustomerFacts, Fold<Customer>> = {
   eventTypes: ['customer.created', 'customer.imported', 'customer.updated'],
   read: readCustomer,
   fold: foldCustomer,
-  tables: [fills(CUSTOMERS, (customer) => [customer]), fills(CUSTOMER_TERMS, termsOf)],
+  tables: [fills(CUSTOMERS, (customer) => [customer]), fills(CUSTOMER_TERMS, searchTermsOf)],
 };

@@ -58,7 +58,7 @@ function flag(kind: Flag['kind'], offers: readonly Offer[], what: string): Flag[
   ];
 }
 
-/** For what gives no access. It needs no admin, yet a token that is issued late must still bind it. */
-export function silenced(flags: readonly Flag[]): Flag[] {
+/** An entity that gives no access needs no admin. Its unknown tokens are kept, so that one issued later binds it. */
+export function onlyAwaitedTokens(flags: readonly Flag[]): Flag[] {
   return flags.flatMap((flag) => (flag.tokens ? { ...flag, kind: 'awaited_token' } : []));
 }

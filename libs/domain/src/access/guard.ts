@@ -11,7 +11,7 @@ export interface Stake {
   own: Quantities;
   held?: Quantities;
   /** Its unmapped prices, each with the plans that it holds. */
-  holders?: ReadonlyMap<string, readonly string[]>;
+  heldByPrice?: ReadonlyMap<string, readonly string[]>;
 }
 
 /** What a catalog change takes from one source. The site may not see it yet, or only as a hold. */
@@ -24,7 +24,7 @@ export interface Taken {
 export const NOTHING_TAKEN: Taken = { needs_force: false, taken: [], taken_features: [] };
 
 /**
- * A plan that stays only as a held one counts as taken, or a second change could end it unforced.
+ * A plan that would remain only as a held one counts as taken, or a second change could end it without force.
  * A hold may end because its price is now mapped or ignored, as long as some plan is left.
  */
 export function takenFrom(
@@ -33,11 +33,11 @@ export function takenFrom(
   after: Stake | undefined,
   to: Catalog,
 ): Taken {
-  const { hasAccess = false, own = {}, held = {}, holders } = after ?? {};
+  const { hasAccess = false, own = {}, held = {}, heldByPrice } = after ?? {};
   const isReleased = (plan: string): boolean =>
     Object.keys(own).length > 0 &&
-    [...(before.holders ?? [])].every(
-      ([price, plans]) => !plans.includes(plan) || !holders?.has(price),
+    [...(before.heldByPrice ?? [])].every(
+      ([price, plans]) => !plans.includes(plan) || !heldByPrice?.has(price),
     );
   const stillDue = Object.fromEntries(
     Object.entries(before.held ?? {}).filter(([plan]) => !isReleased(plan)),

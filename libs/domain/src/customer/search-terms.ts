@@ -42,7 +42,7 @@ export function wordsOf(name: string): string[] {
 }
 
 /** "O'Brien" is found by "o", by "brien" and by "obrien". */
-export function termsOf({ customer_id, name, email }: Customer): CustomerTerm[] {
+export function searchTermsOf({ customer_id, name, email }: Customer): CustomerTerm[] {
   const words = plain(name ?? '')
     .split(/\s+/)
     .map((word) => word.split(BETWEEN_WORDS))

@@ -3,7 +3,7 @@ import { asAmount, asId, asObject, type JsonObject, quote } from '../json.js';
 
 const MAX_QUANTITY = 2 ** 31 - 1;
 
-/** One of a list of items: what every kind has, and the entry for the rest. */
+/** An item's price and quantity, with its raw JSON for the other fields. */
 export interface PricedEntry {
   price_id: string;
   product_id: string | null;
@@ -18,7 +18,7 @@ export class Reading {
 
   constructor(private readonly entity: string) {}
 
-  /** Notes a field that cannot be read, and stands in for its value. */
+  /** Records that a field cannot be read, and gives null as its value. */
   unreadable(field: string, value: unknown): null {
     this.problem ??= `The ${this.entity} cannot be read: its ${field} is ${quote(value)}.`;
     return null;

@@ -4,7 +4,7 @@ import { asId, asObject, asText, isObject, parseJson } from '../json.js';
 /** Gives what is kept of a value that is not null. */
 type Rule = (value: unknown) => unknown;
 
-/** Stand-ins keep a readable field readable and an unreadable one not, so no event changes state. */
+/** A valid value gets a valid stand-in and an invalid one an invalid, so that redaction changes no event's state. */
 const READABLE = 'erased';
 const UNREADABLE = '(erased value)';
 

@@ -17,7 +17,7 @@ export function inReplayOrder<E extends Ordered>(events: readonly E[]): E[] {
   const ordered = events.filter((event) => event.source !== 'snapshot').sort(byOccurrence);
   const snapshots = events.filter((event) => event.source === 'snapshot').sort(byVersion);
 
-  // A snapshot has no occurred_at of Paddle's. It follows the last event that it has seen.
+  // A snapshot has no occurred_at of Paddle's. It goes after the last event whose updated_at is not newer.
   for (const snapshot of snapshots) {
     const seen = ordered.findLastIndex((event) => byUpdate(event, snapshot) <= 0);
     ordered.splice(seen + 1, 0, snapshot);

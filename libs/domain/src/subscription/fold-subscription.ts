@@ -1,4 +1,4 @@
-import { bind, silenced } from '../access/binding.js';
+import { bind, onlyAwaitedTokens } from '../access/binding.js';
 import type { SellerRecords } from '../access/seller-records.js';
 import { type Catalog, isUnmapped, paddleIdsOf } from '../catalog/catalog.js';
 import { appliedOutcome, failureFlags, type Fold, type Outcome } from '../log/outcome.js';
@@ -58,7 +58,7 @@ export function foldSubscription(
   return {
     state,
     outcomes,
-    flags: [...failureFlags(outcomes), ...(last.is_ignored ? silenced(flags) : flags)],
+    flags: [...failureFlags(outcomes), ...(last.is_ignored ? onlyAwaitedTokens(flags) : flags)],
   };
 }
 

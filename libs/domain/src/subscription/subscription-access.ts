@@ -54,7 +54,7 @@ export function subscriptionStakes({ state, outcomes }: SubscriptionFold): Stake
       hasAccess: !state.is_ignored,
       own: quantitiesOf(last.plans),
       held: quantitiesOf(last.held),
-      holders: new Map(unmapped.map(({ price_id, holds = [] }) => [price_id, holds])),
+      heldByPrice: new Map(unmapped.map(({ price_id, holds = [] }) => [price_id, holds])),
     },
   ];
 }

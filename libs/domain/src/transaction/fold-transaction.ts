@@ -1,4 +1,4 @@
-import { bind, type Binding, silenced } from '../access/binding.js';
+import { bind, type Binding, onlyAwaitedTokens } from '../access/binding.js';
 import type { SellerRecords } from '../access/seller-records.js';
 import type { Account } from '../access/source.js';
 import type { Adjustment } from '../adjustment/fold-adjustment.js';
@@ -81,11 +81,11 @@ export function foldTransaction(
   return {
     state: { transaction, purchases, boundBy },
     outcomes,
-    flags: [...failureFlags(outcomes), ...(mayGrant ? flags : silenced(flags))],
+    flags: [...failureFlags(outcomes), ...(mayGrant ? flags : onlyAwaitedTokens(flags))],
   };
 }
 
-/** A paid event waits only for what was bought in the end, since no other price's mapping replays it. */
+/** Only prices of the final version can leave an event unmapped, since mapping another would not replay it. */
 function outcomeOf(
   event: TransactionEvent,
   bought: readonly OneTimeLine[],

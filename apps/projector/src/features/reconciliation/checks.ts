@@ -24,12 +24,12 @@ export function beginDueCheck(database: Database): Promise<Check | null> {
     const [due] = await tx.query<{ kind: Check['kind'] }>(`
       SELECT CASE WHEN EXISTS (
         SELECT FROM paddle.ended_checks
-        WHERE position = (SELECT max(position) FROM paddle.checks WHERE kind = 'full') AND is_dated
+        WHERE position = (SELECT max(position) FROM paddle.checks WHERE kind = 'full') AND has_sound_time
           AND finished_at > now() - CASE WHEN error IS NULL THEN interval '1 day' ELSE '1 hour' END
       ) THEN 'events' ELSE 'full' END AS kind
       WHERE NOT EXISTS (SELECT FROM paddle.checks WHERE finished_at IS NULL)
         AND NOT EXISTS (
-          SELECT FROM paddle.ended_checks WHERE is_dated
+          SELECT FROM paddle.ended_checks WHERE has_sound_time
             AND finished_at > now() - CASE WHEN error IS NULL THEN interval '5 min' ELSE '1 min' END)`);
     if (!due) return null;
 

@@ -20,7 +20,7 @@ export async function readCheckpoint({ database, check }: Run): Promise<Checkpoi
     `SELECT started_at, finished_at, started_at - $1::interval AS since,
        (SELECT event_types FROM paddle.checks WHERE position = ended.position)
      FROM paddle.ended_checks ended
-     WHERE is_dated AND (error IS NULL OR events_listed IS NOT NULL)
+     WHERE has_sound_time AND (error IS NULL OR events_listed IS NOT NULL)
      ORDER BY position DESC LIMIT 1`,
     [check.kind === 'full' ? OVERLAPS.full : OVERLAPS.events],
   );

@@ -28,9 +28,9 @@ export default {
       ),
     ),
     forbid(
-      'command-uses-one-entry',
+      'command-uses-the-entries',
       { path: '^cli/' },
-      { path: PROJECTOR, pathNot: `${PROJECTOR}/index\\.ts$` },
+      { path: PROJECTOR, pathNot: `${PROJECTOR}/(index|projector-app)\\.ts$` },
     ),
     forbid(
       'engine-names-no-kind',

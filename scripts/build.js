@@ -1,4 +1,3 @@
 import { build, ensureBuild } from './compile.js';
 
-if (process.argv.includes('--if-stale')) ensureBuild();
-else build();
+await (process.argv.includes('--if-stale') ? ensureBuild() : build());

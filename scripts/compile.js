@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ensureDependencies } from './dependencies.js';
 import { fail, root, run, say } from './shell.js';
 
-const SOURCE_FOLDERS = ['apps', 'bench', 'chaos', 'cli', 'libs', 'migrations'];
+const SOURCE_FOLDERS = ['apps', 'bench', 'chaos', 'cli', 'libs', 'migrations', 'scripts'];
 const CONFIGURATION = ['nest-cli.json', 'package.json', 'package-lock.json', 'tsconfig.json'];
 const STAMP = join(root, 'dist/.fingerprint');
 
@@ -24,15 +24,17 @@ function isFile(path) {
   return statSync(path, { throwIfNoEntry: false })?.isFile();
 }
 
-export function build() {
+export async function build() {
   ensureDependencies();
   say('Building.');
   const builtFrom = fingerprint();
   if (!run(['node_modules/.bin/nest', 'build'])) fail('The build failed. See the errors above.');
+  // The bundler is there only now that the dependencies are.
+  await (await import('./bundle.js')).bundleCommands();
   chmodSync(join(root, 'dist/cli/main.js'), 0o755);
   writeFileSync(STAMP, builtFrom);
 }
 
-export function ensureBuild() {
-  if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== fingerprint()) build();
+export async function ensureBuild() {
+  if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== fingerprint()) await build();
 }

@@ -1,10 +1,8 @@
 // Dumps the migrated schema to migrations/schema.sql, or with --check fails if that file differs.
 import { execFileSync } from 'node:child_process';
-import console from 'node:console';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import process from 'node:process';
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
 import { openLocalPostgres } from '#local-postgres/local-postgres';

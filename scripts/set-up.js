@@ -10,5 +10,5 @@ const unknown = needs.find((need) => !Object.hasOwn(NEEDS, need));
 if (unknown) fail(`Cannot set up "${unknown}". Choose from: ${Object.keys(NEEDS).join(', ')}.`);
 
 ensureDependencies();
-ensureBuild();
+await ensureBuild();
 for (const need of needs) await NEEDS[need]();

@@ -1,7 +1,7 @@
+import { ATTENTION_KINDS } from '#domain/choices';
 import { EVENT_STATES } from '#domain/log/outcome';
 import { STATUSES } from '#domain/subscription/subscription';
 import type { Sql } from '#infra/database/connection';
-import { ATTENTION_KINDS } from '#projector/features/attention/attention-item';
 import { paddleId } from '../load/stream.js';
 
 export interface Visit {

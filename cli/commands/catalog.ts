@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import type { PlanTerms } from '#domain/catalog/catalog';
 import { isEdited } from '#domain/catalog/catalog-edits';
 import { InvalidInput, messageOf } from '#infra/errors';
@@ -16,12 +15,7 @@ import {
   ShowCatalog,
   UnmapPrice,
 } from '#projector';
-import {
-  consentOf,
-  type ConsentOptions,
-  reportChange,
-  withConsentOptions,
-} from '../shared/consent.js';
+import { consentOf, type ConsentOptions, runChange } from '../shared/consent.js';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 import { printDiffs } from '../shared/print-diffs.js';
@@ -32,42 +26,25 @@ interface EditOptions extends ConsentOptions {
 
 const IGNORED = '(ignored)';
 
-export function addCatalog(program: Command): void {
-  const catalog = program
-    .command('catalog')
-    .description('show or change which price is which plan');
-  const editor = (usage: string, description: string): Command =>
-    withConsentOptions(catalog.command(usage).description(description)).option(
-      '--force',
-      'even if it takes a plan from a paying customer',
-    );
+export async function showCatalog(options: JsonOption): Promise<void> {
+  report(options, await run(() => new ShowCatalog()), printCatalog);
+}
 
-  catalog
-    .command('show')
-    .description('print the catalog')
-    .option('--json', 'print JSON that "catalog apply" takes')
-    .action(async (options: JsonOption) => {
-      report(options, await run(() => new ShowCatalog()), printCatalog);
-    });
+export function mapPrice(paddle_id: string, plan: string, options: EditOptions): Promise<void> {
+  return edit(options, (input, caller) => new MapPrice({ paddle_id, plan, ...input }, caller));
+}
 
-  editor('map <paddle_id> <plan>', 'map a price or a product to a plan, and replay').action(
-    (paddle_id: string, plan: string, options: EditOptions) =>
-      edit(options, (input, caller) => new MapPrice({ paddle_id, plan, ...input }, caller)),
-  );
-  editor('ignore <paddle_id>', 'say that a price or a product grants nothing, and replay').action(
-    (paddle_id: string, options: EditOptions) =>
-      edit(options, (input, caller) => new IgnorePrice({ paddle_id, ...input }, caller)),
-  );
-  editor('unmap <paddle_id>', 'remove a mapping or an "ignore", and replay').action(
-    (paddle_id: string, options: EditOptions) =>
-      edit(options, (input, caller) => new UnmapPrice({ paddle_id, ...input }, caller)),
-  );
-  editor('apply <file>', 'replace the catalog with a JSON or YAML file, and replay').action(
-    async (file: string, options: EditOptions) => {
-      const document = await readDocument(file);
-      await edit(options, (input, caller) => new ApplyCatalog(document, input, caller));
-    },
-  );
+export function ignorePrice(paddle_id: string, options: EditOptions): Promise<void> {
+  return edit(options, (input, caller) => new IgnorePrice({ paddle_id, ...input }, caller));
+}
+
+export function unmapPrice(paddle_id: string, options: EditOptions): Promise<void> {
+  return edit(options, (input, caller) => new UnmapPrice({ paddle_id, ...input }, caller));
+}
+
+export async function applyCatalog(file: string, options: EditOptions): Promise<void> {
+  const document = await readDocument(file);
+  await edit(options, (input, caller) => new ApplyCatalog(document, input, caller));
 }
 
 async function edit(
@@ -75,11 +52,7 @@ async function edit(
   make: (input: CatalogEditInput, caller: Caller) => Operation<CatalogReport>,
 ): Promise<void> {
   const input = { ...consentOf(options), force: options.force };
-  await reportChange(
-    options,
-    run((caller) => make(input, caller)),
-    printReport,
-  );
+  await runChange(options, (caller) => make(input, caller), printReport);
 }
 
 /** JSON is YAML too. Keys stay text, so that a plan named 1.10 keeps its name. */

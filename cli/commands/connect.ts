@@ -1,27 +1,18 @@
-import type { Command } from 'commander';
-import { printable } from '#infra/app/run-main';
 import { count } from '#infra/numbers';
 import { ambientVariables } from '#infra/variables';
 import { connect, type Connected } from '#projector';
+import type { DryRunOptions } from '../shared/consent.js';
 import { readSettings } from '../shared/context.js';
-import { type JsonOption, print, report } from '../shared/output.js';
+import { print, remark, report } from '../shared/output.js';
 
-export function addConnect(program: Command): void {
-  program
-    .command('connect')
-    .description("create or update Paddle's destination, with PADDLE_SETUP_KEY")
-    .argument('<url>', 'where Paddle reaches the webhook')
-    .option('--dry-run', 'only show what would change')
-    .option('--json', 'print JSON')
-    .action(async (url: string, options: JsonOption & { dryRun?: boolean }) => {
-      const key = ambientVariables().PADDLE_SETUP_KEY;
-      const result = await connect(readSettings(), { url, key, isDryRun: options.dryRun });
-      report(options, result, ({ secret }) => {
-        // Standard output has the one line alone, so that it can be appended to .env.
-        for (const line of linesOf(result)) console.error(printable(line));
-        if (secret) print(`PADDLE_WEBHOOK_SECRET=${secret}`);
-      });
-    });
+export async function connectPaddle(url: string, options: DryRunOptions): Promise<void> {
+  const key = ambientVariables().PADDLE_SETUP_KEY;
+  const result = await connect(readSettings(), { url, key, isDryRun: options.dryRun });
+  report(options, result, ({ secret }) => {
+    // Standard output has the one line alone, so that it can be appended to .env.
+    remark(...linesOf(result));
+    if (secret) print(`PADDLE_WEBHOOK_SECRET=${secret}`);
+  });
 }
 
 function linesOf(result: Connected): string[] {

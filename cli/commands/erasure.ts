@@ -1,31 +1,18 @@
 import { pipeline } from 'node:stream/promises';
-import type { Command } from 'commander';
-import { EXIT } from '#infra/app/run-main';
+import { EXIT } from '#infra/exit';
 import { count } from '#infra/numbers';
 import { Erase, type Erasure, ExportLog } from '#projector';
+import type { DryRunOptions } from '../shared/consent.js';
 import { run, withOperations } from '../shared/context.js';
-import { type JsonOption, print, printTable } from '../shared/output.js';
+import { print, printTable } from '../shared/output.js';
 import { reportRefold } from '../shared/report-refold.js';
 
-export function addErasure(program: Command): void {
-  program
-    .command('erase')
-    .description("remove a customer's personal data for good; access stays as it is")
-    .argument('<customer_id>')
-    .option('--dry-run', 'only count the events')
-    .option('--json', 'print JSON')
-    .action(async (customer_id: string, options: JsonOption & { dryRun?: boolean }) => {
-      const input = { customer_id, dry_run: options.dryRun };
-      const erasure = await run((caller) => new Erase(input, caller));
-      reportRefold(options, erasure, printErasure);
-      if (!erasure.dry_run && erasure.unredacted > 0) process.exitCode = EXIT.failed;
-    });
-
-  program
-    .command('export')
-    .description('write the log as JSON Lines')
-    .option('--customer <id>', "only this customer's events")
-    .action((options: { customer?: string }) => printExport(new ExportLog(options)));
+export async function erase(customer_id: string, options: DryRunOptions): Promise<void> {
+  const erasure = await run(
+    (caller) => new Erase({ customer_id, dry_run: options.dryRun }, caller),
+  );
+  reportRefold(options, erasure, printErasure);
+  if (!erasure.dry_run && erasure.unredacted > 0) process.exitCode = EXIT.failed;
 }
 
 function printErasure(erasure: Erasure): void {
@@ -49,7 +36,8 @@ function printErasure(erasure: Erasure): void {
 }
 
 /** The database stays open for as long as the reader takes. */
-function printExport(query: ExportLog): Promise<void> {
+export function exportLog(options: { customer?: string }): Promise<void> {
+  const query = new ExportLog(options);
   return withOperations(async (operations) => {
     await pipeline(await operations.run(query), process.stdout, { end: false }).catch(
       (error: NodeJS.ErrnoException) => {

@@ -1,13 +1,6 @@
-import type { Command } from 'commander';
 import { type SourceId, sourceIdOf } from '#domain/access/source';
 import { number } from '#infra/numbers';
-import {
-  Explain,
-  type ExplainedEntity,
-  type Explanation,
-  SUBJECT_KINDS,
-  wordGap,
-} from '#projector';
+import { Explain, type ExplainedEntity, type Explanation, wordGap } from '#projector';
 import { run } from '../shared/context.js';
 import { type JsonOption, print, printTable, report } from '../shared/output.js';
 import { nameOf, printGrants } from '../shared/print-accounts.js';
@@ -15,17 +8,8 @@ import { nameOf, printGrants } from '../shared/print-accounts.js';
 /** Past so many, gaps are counted and sources are listed without their timelines. */
 const MAX_IN_FULL = 10;
 
-export function addExplain(program: Command): void {
-  program
-    .command('explain')
-    .description('say why a subscription, transaction, customer or account has access or not')
-    .argument('<id>')
-    .option('--at <time>', 'at a past moment')
-    .option('--kind <kind>', `if the id could be several: ${SUBJECT_KINDS.join(', ')}`)
-    .option('--json', 'print JSON')
-    .action(async (id: string, { json, ...input }: JsonOption) => {
-      report({ json }, await run(() => new Explain({ id, ...input })), printExplanation);
-    });
+export async function explain(id: string, { json, ...input }: JsonOption): Promise<void> {
+  report({ json }, await run(() => new Explain({ id, ...input })), printExplanation);
 }
 
 function printExplanation(explanation: Explanation): void {

@@ -1,66 +1,38 @@
 import type { Command } from 'commander';
-import { EVENT_STATES } from '#domain/log/outcome';
-import { STATUSES } from '#domain/subscription/subscription';
-import { EXIT } from '#infra/app/run-main';
+import { EXIT } from '#infra/exit';
+import { money } from '#infra/numbers';
 import {
-  ATTENTION_KINDS,
   ListActions,
   ListAttention,
   ListEvents,
+  ListPurchases,
   ListSubscriptions,
+  ListTransactions,
   ShowEvent,
   wordAction,
 } from '#projector';
 import { run } from '../shared/context.js';
-import { asList } from '../shared/list-command.js';
-import { print, printTable, report } from '../shared/output.js';
-import { addPayments } from './payments.js';
+import { type JsonOption, print, printTable, report } from '../shared/output.js';
+import { nameOf } from '../shared/print-accounts.js';
+import { printList } from '../shared/print-list.js';
 
-export function addLists(program: Command): void {
-  addAttention(program);
-  addEvents(program);
-  addSubscriptions(program);
-  addPayments(program);
-  addActions(program);
-}
-
-function addAttention(program: Command): void {
-  const command = program
-    .command('attention')
-    .description('list what needs an admin, and exit 1 if anything does')
-    .option('--kind <kind>', ATTENTION_KINDS.join(', '))
-    .option('--dismissed', 'list what was dismissed, with the notes');
-  asList(command, {
-    fetch: async (input) => {
-      const page = await run(() => new ListAttention(input));
-      if (page.data.some((item) => !item.dismissed_at)) process.exitCode = EXIT.failed;
-      return page;
-    },
+export async function listAttention(options: JsonOption): Promise<void> {
+  // With a filter or a cursor, an empty page says nothing of the rest.
+  const isPart = Object.keys(options).some((name) => name !== 'limit');
+  const items = await printList(ListAttention, options, {
     columns: {
       KIND: (item) => item.kind,
       SUBJECT: (item) => item.subject,
       SINCE: (item) => item.since,
       DETAIL: (item) => (item.note ? `${item.detail} Dismissed: ${item.note}` : item.detail),
     },
-    // With a filter or a cursor, an empty page says nothing of the rest.
-    whenEmpty: (input) =>
-      Object.keys(input).some((name) => name !== 'limit')
-        ? 'No such item.'
-        : 'Nothing needs attention.',
+    whenEmpty: isPart ? 'No such item.' : 'Nothing needs attention.',
   });
+  if (items.some((item) => !item.dismissed_at)) process.exitCode = EXIT.failed;
 }
 
-function addEvents(program: Command): void {
-  const command = program
-    .command('events')
-    .description('list the log, newest first')
-    .option('--state <state>', EVENT_STATES.join(', '))
-    .option('--type <type>', 'such as subscription.updated')
-    .option('--subscription <id>', 'its own events, payments and refunds')
-    .option('--since <time>', 'occurred at or after')
-    .option('--until <time>', 'occurred before');
-  asList(command, {
-    fetch: (input) => run(() => new ListEvents(input)),
+export async function listEvents(options: JsonOption): Promise<void> {
+  await printList(ListEvents, options, {
     columns: {
       EVENT: (event) => event.event_id,
       TYPE: (event) => event.event_type,
@@ -70,34 +42,19 @@ function addEvents(program: Command): void {
     },
     whenEmpty: 'No events.',
   });
-
-  command
-    .command('show')
-    .description('show one event, with its body')
-    .argument('<event_id>')
-    .option('--json', 'print JSON')
-    .action(async (event_id: string, _, show: Command) => {
-      const event = await run(() => new ShowEvent({ event_id }));
-      report(show.optsWithGlobals(), event, ({ body, ...fields }) => {
-        printTable([], Object.entries(fields));
-        print('', ...body.replaceAll('\t', '  ').split(/\r?\n/));
-      });
-    });
 }
 
-function addSubscriptions(program: Command): void {
-  const command = program
-    .command('subscriptions')
-    .description('list subscriptions as the site reads them')
-    .option('--id <id>', 'one subscription')
-    .option('--customer <id>', "a customer's")
-    .option('--account <id>', "an account's")
-    .option('--status <status>', STATUSES.join(', '))
-    .option('--plan <plan>', 'those that have or hold a plan')
-    .option('--entitled', 'those with access')
-    .option('--no-entitled', 'those without');
-  asList(command, {
-    fetch: (input) => run(() => new ListSubscriptions(input)),
+/** `events` has a --json of its own, and Commander hands it the one that is meant for this. */
+export async function showEvent(event_id: string, _: object, command: Command): Promise<void> {
+  const event = await run(() => new ShowEvent({ event_id }));
+  report(command.optsWithGlobals(), event, ({ body, ...fields }) => {
+    printTable([], Object.entries(fields));
+    print('', ...body.replaceAll('\t', '  ').split(/\r?\n/));
+  });
+}
+
+export async function listSubscriptions(options: JsonOption): Promise<void> {
+  await printList(ListSubscriptions, options, {
     columns: {
       SUBSCRIPTION: (row) => row.subscription_id,
       CUSTOMER: (row) => row.customer_id,
@@ -111,9 +68,39 @@ function addSubscriptions(program: Command): void {
   });
 }
 
-function addActions(program: Command): void {
-  asList(program.command('actions').description('list the record of admin actions'), {
-    fetch: (input) => run(() => new ListActions(input)),
+export async function listTransactions(options: JsonOption): Promise<void> {
+  await printList(ListTransactions, options, {
+    columns: {
+      TRANSACTION: (row) => row.transaction_id,
+      CUSTOMER: (row) => row.customer_id,
+      ACCOUNT: nameOf,
+      STATUS: (row) => row.status,
+      INVOICE: (row) => row.invoice_number,
+      TOTAL: (row) => money(row.total, row.currency_code),
+      REFUNDED: (row) => money(row.refunded || null, row.currency_code),
+      BILLED: (row) => row.billed_at,
+    },
+    whenEmpty: 'No transactions.',
+  });
+}
+
+export async function listPurchases(options: JsonOption): Promise<void> {
+  await printList(ListPurchases, options, {
+    columns: {
+      TRANSACTION: (row) => row.transaction_id,
+      PRICE: (row) => row.price_id,
+      ACCOUNT: nameOf,
+      PLAN: (row) => row.plan ?? (row.is_ignored ? '(ignored)' : '(unmapped)'),
+      QUANTITY: (row) => row.quantity,
+      REFUNDED: (row) => row.is_refunded,
+      PURCHASED: (row) => row.purchased_at,
+    },
+    whenEmpty: 'No purchases.',
+  });
+}
+
+export async function listActions(options: JsonOption): Promise<void> {
+  await printList(ListActions, options, {
     columns: {
       AT: (row) => row.acted_at,
       BY: (row) => row.actor,

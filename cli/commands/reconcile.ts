@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
 import { count } from '#infra/numbers';
 import {
+  type Caller,
   Import,
   type Imported,
+  type Operation,
   outcomeOf,
   Reconcile,
   type Reconciling,
@@ -20,38 +21,22 @@ import { reportRefold } from '../shared/report-refold.js';
 
 const MAX_ROWS = 20;
 
-export function addReconcile(program: Command): void {
-  program
-    .command('import')
-    .description("load subscriptions, payments and customers from Paddle's API")
-    .option('--json', 'print JSON')
-    .action(async (options: JsonOption) => {
-      await reportRun(
-        options,
-        run((caller) => new Import({}, caller)),
-        printImport,
-      );
-    });
+export function importAll(options: JsonOption): Promise<void> {
+  return reportRun(options, (caller) => new Import({}, caller), printImport);
+}
 
-  program
-    .command('reconcile')
-    .description('fetch what webhooks missed, and repair what differs from Paddle')
-    .option('--events-only', 'do not compare every subscription')
-    .option('--json', 'print JSON')
-    .action(async (options: JsonOption & { eventsOnly?: boolean }) => {
-      const input = { events_only: options.eventsOnly };
-      const running = run((caller) => new Reconcile(input, caller));
-      await reportRun(options, running, printReconciliation);
-    });
+export function reconcile(options: JsonOption & { eventsOnly?: boolean }): Promise<void> {
+  const input = { events_only: options.eventsOnly };
+  return reportRun(options, (caller) => new Reconcile(input, caller), printReconciliation);
 }
 
 /** Says what a run did, and then what failed. */
 async function reportRun<Report extends RunReport>(
   options: JsonOption,
-  running: Promise<Report>,
+  make: (caller: Caller) => Operation<Report>,
   forPeople: (report: Report) => void,
 ): Promise<void> {
-  const { report, failure } = await outcomeOf(running);
+  const { report, failure } = await outcomeOf(run(make));
   reportRefold(options, { ...report, error: failure?.message }, () => {
     forPeople(report);
     const failed = wordFailed(report);
@@ -61,7 +46,7 @@ async function reportRun<Report extends RunReport>(
 }
 
 function printImport(report: Imported): void {
-  for (const line of wordImport(report)) print(line);
+  print(...wordImport(report));
   if (report.losses.length > 0) printDiffs(report.losses);
 }
 

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import pMap, { pMapSkip } from 'p-map';
 import { asObject, parseJson } from '#domain/json';
 import { readEnvelope } from '#domain/log/envelope';
 import { sign } from '#domain/log/signature';
-import { EXIT } from '#infra/app/run-main';
 import type { NewEvent } from '#infra/database/append-events';
 import { InvalidInput, messageOf, UserError } from '#infra/errors';
+import { EXIT } from '#infra/exit';
 import { count } from '#infra/numbers';
 import { fieldOf, partsOf } from '#infra/paddle/raw-json';
 import { readStandardInput, readText } from '#infra/read-text';
@@ -27,36 +26,26 @@ interface Answer extends Partial<EventState> {
   detail?: unknown;
 }
 
-export function addSend(program: Command): void {
-  program
-    .command('send')
-    .description("sign envelopes, or a saved page of Paddle's event list, and post them")
-    .argument('<file...>', 'or - for standard input')
-    .option('--url <url>', 'the webhook, if it is not the one on HOST and PORT')
-    .option('--wait', 'return once the site can read the result, which needs the database')
-    .option('--json', 'print JSON')
-    .action(async (files: string[], options: Options) => {
-      const settings = readSettings();
-      const [secret] = settings.PADDLE_WEBHOOK_SECRET ?? [];
-      if (!secret) throw new InvalidInput("Set PADDLE_WEBHOOK_SECRET to the service's own.");
+export async function send(files: string[], options: Options): Promise<void> {
+  const settings = readSettings();
+  const [secret] = settings.PADDLE_WEBHOOK_SECRET ?? [];
+  if (!secret) throw new InvalidInput("Set PADDLE_WEBHOOK_SECRET to the service's own.");
 
-      const url = options.url ?? webhookUrl(settings);
-      const events = await readEvents(files);
-      const send = async (operations?: Operations): Promise<void> => {
-        const { answers, failure } = await postAll(url, events, secret);
-        try {
-          if (operations) await addStates(operations, answers.filter(isAcknowledged));
-        } finally {
-          if (answers.length > 0 || !failure) report(options, answers, printAnswers);
-        }
-        if (failure) throw failure;
-        const isWell = (answer: Answer): boolean =>
-          isAcknowledged(answer) && answer.state !== 'failed';
-        if (!answers.every(isWell)) process.exitCode = EXIT.failed;
-      };
-      // The database is opened first, so that nothing is sent that could not be waited for.
-      await (options.wait ? withOperations(send) : send());
-    });
+  const url = options.url ?? webhookUrl(settings);
+  const events = await readEvents(files);
+  const deliver = async (operations?: Operations): Promise<void> => {
+    const { answers, failure } = await postAll(url, events, secret);
+    try {
+      if (operations) await addStates(operations, answers.filter(isAcknowledged));
+    } finally {
+      if (answers.length > 0 || !failure) report(options, answers, printAnswers);
+    }
+    if (failure) throw failure;
+    const isWell = (answer: Answer): boolean => isAcknowledged(answer) && answer.state !== 'failed';
+    if (!answers.every(isWell)) process.exitCode = EXIT.failed;
+  };
+  // The database is opened first, so that nothing is sent that could not be waited for.
+  await (options.wait ? withOperations(deliver) : deliver());
 }
 
 async function addStates(operations: Operations, answers: Answer[]): Promise<void> {

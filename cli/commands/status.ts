@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { EXIT } from '#infra/app/run-main';
+import { EXIT } from '#infra/exit';
 import { count, number } from '#infra/numbers';
 import { FindUnfinishedReprojection, type LedgerStatus, ShowStatus } from '#projector';
 import { withOperations } from '../shared/context.js';
@@ -14,30 +13,24 @@ const VERDICTS = {
   },
 };
 
-export function addStatus(program: Command): void {
-  program
-    .command('status')
-    .description('the morning check: exit 0 if ok, 1 for attention, 3 if unverified')
-    .option('--json', 'print JSON')
-    .action(async (options: JsonOption) => {
-      const [status, begun] = await withOperations((operations) =>
-        Promise.all([
-          operations.run(new ShowStatus()),
-          operations.run(new FindUnfinishedReprojection()),
-        ]),
-      );
-      const { exitCode, headline } = VERDICTS[status.verdict];
-      report(options, status, () => {
-        print(headline, ...status.reasons.map((reason) => `  - ${reason}`), '');
-        printTable([], figuresOf(status));
-        if (!begun) return;
-        print(
-          '',
-          `The reprojection begun at ${moment(begun.acted_at)} has not finished. Unless it is still running, run "paddle-ledger reproject" again.`,
-        );
-      });
-      process.exitCode = exitCode;
-    });
+export async function showStatus(options: JsonOption): Promise<void> {
+  const [status, begun] = await withOperations((operations) =>
+    Promise.all([
+      operations.run(new ShowStatus()),
+      operations.run(new FindUnfinishedReprojection()),
+    ]),
+  );
+  const { exitCode, headline } = VERDICTS[status.verdict];
+  report(options, status, () => {
+    print(headline, ...status.reasons.map((reason) => `  - ${reason}`), '');
+    printTable([], figuresOf(status));
+    if (!begun) return;
+    print(
+      '',
+      `The reprojection begun at ${moment(begun.acted_at)} has not finished. Unless it is still running, run "paddle-ledger reproject" again.`,
+    );
+  });
+  process.exitCode = exitCode;
 }
 
 function figuresOf(status: LedgerStatus): string[][] {

@@ -1,5 +1,4 @@
 import { SingleBar } from 'cli-progress';
-import { printable } from '#infra/app/run-main';
 import { Database } from '#infra/database/database';
 import { openDatabase } from '#infra/database/open-database';
 import { InvalidInput } from '#infra/errors';
@@ -13,6 +12,7 @@ import {
   openLocalPostgres,
 } from '#local-postgres/local-postgres';
 import { type Caller, ENTITIES, openOperations, type Operation, type Operations } from '#projector';
+import { remark } from './output.js';
 
 export function readSettings(): Settings {
   return loadSettings(ambientVariables());
@@ -41,7 +41,7 @@ export function readDatabaseSettings({ mayCreate }: DatabaseOptions = {}): Setti
         'this in the folder that has your .env. "paddle-ledger migrate" makes a local database.',
     );
   }
-  console.error(printable(`Using the local database in ${DATA_DIR}: DATABASE_URL is not set.`));
+  remark(`Using the local database in ${DATA_DIR}: DATABASE_URL is not set.`);
   return settings;
 }
 

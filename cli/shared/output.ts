@@ -1,5 +1,6 @@
 import Table from 'cli-table3';
 import { printable } from '#infra/app/run-main';
+import { number } from '#infra/numbers';
 
 export interface JsonOption {
   json?: boolean;
@@ -9,6 +10,11 @@ export type Cell = string | number | boolean | null | undefined | readonly strin
 
 export function print(...lines: string[]): void {
   for (const line of lines) console.log(printable(line));
+}
+
+/** Prints on standard error, where it stays out of a result that is piped on. */
+export function remark(...lines: string[]): void {
+  for (const line of lines) console.error(printable(line));
 }
 
 /** Prints a result as JSON if that was asked for, or else for people. */
@@ -31,6 +37,15 @@ export function printTable(head: string[], rows: readonly (readonly Cell[])[]): 
   });
   table.push(...rows.map((row) => row.map((cell) => printable(textOf(cell)))));
   console.log(table.toString().replace(/ +$/gm, ''));
+}
+
+const MAX_ROWS = 50;
+
+/** The start of a table that may be long, and nothing for an empty one. */
+export function printFirstRows(head: string[], rows: readonly (readonly Cell[])[]): void {
+  if (rows.length > 0) printTable(head, rows.slice(0, MAX_ROWS));
+  if (rows.length > MAX_ROWS)
+    print(`And ${number(rows.length - MAX_ROWS)} more. --json lists them all.`);
 }
 
 function textOf(cell: Cell): string {

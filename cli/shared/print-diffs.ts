@@ -1,30 +1,22 @@
 import type { AccessDiff } from '#domain/access/access-diff';
 import { sourceIdOf } from '#domain/access/source';
-import { number } from '#infra/numbers';
 import { effectOf, lossesFirst, noteOn, plansThatGo } from '#projector';
-import { print, printTable } from './output.js';
-
-const MAX_ROWS = 50;
+import { print, printFirstRows } from './output.js';
 
 /** Who gains and who loses, losses first. */
 export function printDiffs(diffs: readonly AccessDiff[]): void {
   if (diffs.length === 0) return print("Nobody's access changes.");
 
-  printTable(
+  printFirstRows(
     ['SOURCE', 'CUSTOMER', 'ACCOUNT', 'ACCESS', 'GAINS', 'LOSES', 'NOTE'],
-    lossesFirst(diffs)
-      .slice(0, MAX_ROWS)
-      .map((diff) => [
-        sourceIdOf(diff),
-        diff.customer_id,
-        diff.account_id,
-        diff.access === 'same' ? effectOf(diff).toLowerCase() : diff.access,
-        plansThatGo('up', diff.quantities),
-        plansThatGo('down', diff.quantities),
-        noteOn(diff),
-      ]),
+    lossesFirst(diffs).map((diff) => [
+      sourceIdOf(diff),
+      diff.customer_id,
+      diff.account_id,
+      diff.access === 'same' ? effectOf(diff).toLowerCase() : diff.access,
+      plansThatGo('up', diff.quantities),
+      plansThatGo('down', diff.quantities),
+      noteOn(diff),
+    ]),
   );
-  if (diffs.length > MAX_ROWS) {
-    print(`And ${number(diffs.length - MAX_ROWS)} more. --json lists them all.`);
-  }
 }

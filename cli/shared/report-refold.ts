@@ -1,4 +1,4 @@
-import { EXIT } from '#infra/app/run-main';
+import { EXIT } from '#infra/exit';
 import { type RefoldReport, setAsideWarning } from '#projector';
 import { type JsonOption, print, report } from './output.js';
 

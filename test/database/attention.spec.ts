@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
+import { ATTENTION_KINDS } from '#domain/choices';
 import { LOCKS } from '#infra/database/locks';
 import { refoldQueued } from '#projector/engine/refold-queued';
-import { ATTENTION_KINDS } from '#projector/features/attention/attention-item';
 import { DismissAll } from '#projector/features/attention/dismiss-all.command';
 import { Dismiss } from '#projector/features/attention/dismiss.command';
 import { ListAttention } from '#projector/features/attention/list-attention.query';

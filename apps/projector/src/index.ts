@@ -1,6 +1,4 @@
-import type { StartApp } from '#infra/app/serve';
-
-// All that the command knows of the projector.
+// The operations and their wording, as the command uses them. None of it loads the HTTP stack.
 export * from './features/accounts/unseen-accounts.js';
 export * from './features/actions/actions.module.js';
 export * from './features/attention/attention.module.js';
@@ -28,7 +26,3 @@ export * from './operation/operations.js';
 export type { Page } from './operation/paging.js';
 export * from './operation/refold-report.js';
 export * from './operation/refusal-codes.js';
-
-/** Loaded on demand: the HTTP stack is slow to load, and most commands do not need it. */
-export const startProjector: StartApp = async (...args) =>
-  (await import('./projector-app.js')).startProjector(...args);

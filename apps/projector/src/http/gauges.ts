@@ -1,6 +1,6 @@
+import { ATTENTION_KINDS } from '#domain/choices';
 import type { Instant } from '#domain/instant';
 import { REFUSALS } from '#domain/log/delivery';
-import { ATTENTION_KINDS } from '../features/attention/attention-item.js';
 import type { SubscriptionCounts } from '../features/status/count-subscriptions.js';
 import { type LedgerStatus, type StatusCodes, VERDICTS } from '../features/status/ledger-status.js';
 

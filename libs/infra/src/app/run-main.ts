@@ -1,7 +1,6 @@
 import { DatabaseUnavailable } from '../database/faults.js';
 import { InvalidInput, messageOf, UserError } from '../errors.js';
-
-export const EXIT = { done: 0, failed: 1, wrongUsage: 2, unverified: 3 } as const;
+import { EXIT } from '../exit.js';
 
 /** Buyers type some of what is shown, and it must not steer the terminal. */
 export function printable(text: string): string {

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import { ATTENTION_KINDS } from '#domain/choices';
 import { word, type Wording } from '#domain/finding';
 import { type Refusal, REFUSALS, UNSIGNED_REFUSALS } from '#domain/log/delivery';
 import { WRITE_FAULTS } from '#infra/database/write-fault';
 import { count, number } from '#infra/numbers';
-import { ATTENTION_KINDS } from '../../features/attention/attention-item.js';
 import type { LedgerStatus, StatusCodes } from '../../features/status/ledger-status.js';
 import { CAUSES } from '../causes.js';
 import { type Tone, words } from '../format.js';

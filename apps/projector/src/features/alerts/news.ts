@@ -1,5 +1,6 @@
+import { ATTENTION_KINDS } from '#domain/choices';
 import { type Refusal, REFUSALS } from '#domain/log/delivery';
-import { ATTENTION_KINDS, type AttentionKind } from '../attention/attention-item.js';
+import type { AttentionKind } from '../attention/attention-item.js';
 import type { LedgerStatus } from '../status/ledger-status.js';
 
 /** A finding's code. Each cause of refused deliveries counts as one of its own. */

@@ -1,8 +1,8 @@
+import { ATTENTION_KINDS } from '#domain/choices';
 import { word, type Wording } from '#domain/finding';
 import { REFUSALS } from '#domain/log/delivery';
 import { WRITE_FAULTS } from '#infra/database/write-fault';
 import { count, number } from '#infra/numbers';
-import { ATTENTION_KINDS } from '../attention/attention-item.js';
 import type { StatusCodes } from '../status/ledger-status.js';
 import { codesOf, type Counts, knownOf, type Look, type News } from './news.js';
 import type { DatabaseFault } from './probe.js';

@@ -1,4 +1,5 @@
 import type { Account } from '#domain/access/source';
+import { ATTENTION_KINDS } from '#domain/choices';
 import type { Finding } from '#domain/finding';
 import type { Instant } from '#domain/instant';
 import { Field, Is, TEXT_OR_NULL } from '../../operation/shapes.js';
@@ -30,21 +31,6 @@ interface Returned {
 }
 
 export type AttentionKind = keyof AttentionCodes;
-
-/** The most pressing first. */
-export const ATTENTION_KINDS = [
-  'unmapped_price',
-  'failed_event',
-  'link_conflict',
-  'invalid_token',
-  'chargeback',
-  'refund',
-  'duplicate_subscription',
-  'unpaid',
-  'overdue',
-  'unlisted',
-  'unlinked',
-] as const satisfies AttentionKind[];
 
 /** A row of `paddle.attention`, or one that a dismissal keeps out of it. */
 export class AttentionItem {

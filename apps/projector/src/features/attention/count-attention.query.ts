@@ -1,6 +1,7 @@
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { ATTENTION_KINDS } from '#domain/choices';
 import { Database } from '#infra/database/database';
-import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
+import type { AttentionKind } from './attention-item.js';
 import { KIND_FINGERPRINT } from './dismissals.js';
 
 export interface KindCount {

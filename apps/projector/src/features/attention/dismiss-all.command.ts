@@ -1,15 +1,16 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsIn } from 'class-validator';
-import { Database } from '#infra/database/database';
+import { ATTENTION_KINDS } from '#domain/choices';
 import type { Connection } from '#infra/database/connection';
+import { Database } from '#infra/database/database';
 import { Refused } from '#infra/errors';
 import type { Caller } from '../../operation/caller.js';
-import { because } from '../../operation/refusal-codes.js';
 import { IsLine } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
+import { because } from '../../operation/refusal-codes.js';
 import { Field, Is, TEXTS } from '../../operation/shapes.js';
 import { recordAction } from '../actions/record-action.js';
-import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
+import type { AttentionKind } from './attention-item.js';
 import { readListed, writeDismissals } from './dismissals.js';
 
 export class DismissAllInput {

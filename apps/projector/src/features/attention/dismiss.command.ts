@@ -1,5 +1,6 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsIn } from 'class-validator';
+import { ATTENTION_KINDS } from '#domain/choices';
 import { Database } from '#infra/database/database';
 import { NotFound, Refused } from '#infra/errors';
 import { IsFingerprint } from '../../operation/consent.js';
@@ -7,7 +8,7 @@ import { IsId, IsLine } from '../../operation/inputs.js';
 import { AdminCommand } from '../../operation/operation.js';
 import { because } from '../../operation/refusal-codes.js';
 import { recordAction } from '../actions/record-action.js';
-import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
+import type { AttentionKind } from './attention-item.js';
 import { Dismissal } from './dismissal.entity.js';
 import { readConcerns, writeDismissals } from './dismissals.js';
 

@@ -1,8 +1,9 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { ATTENTION_KINDS } from '#domain/choices';
 import type { Instant } from '#domain/instant';
 import { InstantColumn } from '#infra/database/instant-column';
 import { Field, Is } from '../../operation/shapes.js';
-import { ATTENTION_KINDS, type AttentionKind } from './attention-item.js';
+import type { AttentionKind } from './attention-item.js';
 
 /** An item stays off the attention list for as long as this revision has each of its causes. */
 @Entity('dismissals')

@@ -1,10 +1,11 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsIn, IsOptional } from 'class-validator';
+import { ATTENTION_KINDS } from '#domain/choices';
 import { Database } from '#infra/database/database';
 import { IsFlag } from '../../operation/inputs.js';
 import { AdminQuery } from '../../operation/operation.js';
 import { type Page, PageInput, pageOf } from '../../operation/paging.js';
-import { ATTENTION_KINDS, type AttentionItem, type AttentionKind } from './attention-item.js';
+import type { AttentionItem, AttentionKind } from './attention-item.js';
 
 export class ListAttentionInput extends PageInput {
   @IsOptional() @IsIn(ATTENTION_KINDS) kind?: AttentionKind;

@@ -1,6 +1,6 @@
 import { InvalidInput, UserError } from '#infra/errors';
 import { API_URLS, PaddleApiError } from '#infra/paddle/api-error';
-import { type Destination, Destinations } from '#infra/paddle/destinations';
+import type { Destination, Destinations } from '#infra/paddle/destinations';
 import type { Settings } from '#infra/settings';
 import { PROJECTIONS } from '../../projections/projections.js';
 import { readPublicUrl, WEBHOOK_PATH } from './public-url.js';
@@ -34,6 +34,8 @@ const EVENT_TYPES = PROJECTIONS.flatMap(({ eventTypes }) => eventTypes);
 export async function connect(settings: Settings, options: ConnectOptions): Promise<Connected> {
   const url = readPublicUrl(options.url);
   const environment = settings.PADDLE_ENVIRONMENT;
+  // Loaded on demand, or every command would wait for the HTTP client.
+  const { Destinations } = await import('#infra/paddle/destinations');
   const api = new Destinations({
     url: settings.PADDLE_API_URL ?? API_URLS[environment],
     key: readKey(options.key),

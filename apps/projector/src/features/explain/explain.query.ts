@@ -3,6 +3,7 @@ import { IsIn, IsOptional } from 'class-validator';
 import { LessThanOrEqual } from 'typeorm';
 import { grantStake } from '#domain/access/grant';
 import { holderOf, plansOf } from '#domain/access/source';
+import { SUBJECT_KINDS } from '#domain/choices';
 import type { Instant } from '#domain/instant';
 import type { Connection } from '#infra/database/connection';
 import { Engine } from '../../engine/engine.js';
@@ -12,14 +13,13 @@ import { readCatalog } from '../catalog/stored-catalog.js';
 import { GrantRecord } from '../grants/grant.entity.js';
 import { explainEntities } from './explain-entities.js';
 import { SUBSCRIPTION_EXPLAINER, TRANSACTION_EXPLAINER } from './explainers.js';
-import {
-  type ExplainedEntity,
-  type ExplainedGrant,
-  type ExplainedSubscription,
-  type Explanation,
-  type Reasoned,
-  SUBJECT_KINDS,
-  type SubjectKind,
+import type {
+  ExplainedEntity,
+  ExplainedGrant,
+  ExplainedSubscription,
+  Explanation,
+  Reasoned,
+  SubjectKind,
 } from './explanation.js';
 import { gapsOf } from './gaps.js';
 import { identify } from './identify.js';

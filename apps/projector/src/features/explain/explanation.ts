@@ -1,5 +1,6 @@
 import type { Account } from '#domain/access/source';
 import type { Quantities } from '#domain/catalog/catalog';
+import { SUBJECT_KINDS } from '#domain/choices';
 import type { Finding } from '#domain/finding';
 import type { Instant } from '#domain/instant';
 import { EVENT_STATES, type EventState } from '#domain/log/outcome';
@@ -15,7 +16,6 @@ import {
 } from '../../operation/shapes.js';
 import { GrantRecord } from '../grants/grant.entity.js';
 
-export const SUBJECT_KINDS = ['subscription', 'transaction', 'customer', 'account'] as const;
 export type SubjectKind = (typeof SUBJECT_KINDS)[number];
 
 /** Why there is access or none. */

@@ -1,7 +1,8 @@
+import { SUBJECT_KINDS } from '#domain/choices';
 import type { Sql } from '#infra/database/connection';
 import { NotFound } from '#infra/errors';
 import { because } from '../../operation/refusal-codes.js';
-import { SUBJECT_KINDS, type SubjectKind } from './explanation.js';
+import type { SubjectKind } from './explanation.js';
 
 export interface Subject {
   kind: SubjectKind;

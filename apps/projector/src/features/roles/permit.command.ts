@@ -1,6 +1,7 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { IsIn } from 'class-validator';
 import pg from 'pg';
+import { PARTS } from '#domain/choices';
 import { Database } from '#infra/database/database';
 import { lock } from '#infra/database/locks';
 import { revokeStrayRights, WEBHOOK_FUNCTIONS } from '#infra/database/stray-rights';
@@ -10,7 +11,6 @@ import { AdminCommand } from '../../operation/operation.js';
 import { because } from '../../operation/refusal-codes.js';
 import { recordAction } from '../actions/record-action.js';
 
-export const PARTS = ['site', 'webhook'] as const;
 type Part = (typeof PARTS)[number];
 
 interface Rights {

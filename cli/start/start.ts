@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Argument, type Command } from 'commander';
 import { onOnePort } from '#infra/app/one-port';
+import { runMain } from '#infra/app/run-main';
 import { serve, serveAlone, type StartApp } from '#infra/app/serve';
 import { InvalidInput, messageOf } from '#infra/errors';
 import { loadSettings } from '#infra/load-settings';
@@ -11,26 +11,31 @@ import { Loop } from '#infra/loop';
 import type { Settings } from '#infra/settings';
 import { ambientVariables } from '#infra/variables';
 import type { LocalPostgres } from '#local-postgres/local-postgres';
-import { APPS, BOTH_APPS } from '../shared/apps.js';
 import { readDatabaseSettings, withDatabaseUrl } from '../shared/context.js';
 import { print } from '../shared/output.js';
 import { startSummary } from './start-summary.js';
 
 const WATCH_MS = 1000;
 
-export function addStart(program: Command): void {
-  program
-    .command('start')
-    .description('migrate, then run both apps or one')
-    .addArgument(new Argument('[app]').choices(Object.keys(APPS)))
-    .action(async (app?: keyof typeof APPS) => {
-      if (app) return serveAlone(APPS[app]);
-      const settings = readDatabaseSettings({ mayCreate: true });
-      const apps = isOnePort(settings) ? [onOnePort(APPS.webhook, APPS.projector)] : BOTH_APPS;
-      await withDatabaseUrl(settings, (url, local) =>
-        local ? serveLocally(apps, settings, local) : serveBoth(apps, settings, url),
-      );
-    });
+/** Each is loaded only if it is to run. */
+export const APPS = {
+  webhook: async (...args) => (await import('#webhook/webhook-app')).startWebhook(...args),
+  projector: async (...args) => (await import('#projector/projector-app')).startProjector(...args),
+} satisfies Record<string, StartApp>;
+
+export type AppName = keyof typeof APPS;
+
+export function start(app?: AppName): Promise<void> {
+  return runMain(() => (app ? serveAlone(APPS[app]) : startBoth()));
+}
+
+function startBoth(): Promise<void> {
+  const settings = readDatabaseSettings({ mayCreate: true });
+  const { webhook, projector } = APPS;
+  const apps = isOnePort(settings) ? [onOnePort(webhook, projector)] : [webhook, projector];
+  return withDatabaseUrl(settings, (url, local) =>
+    local ? serveLocally(apps, settings, local) : serveBoth(apps, settings, url),
+  );
 }
 
 /** One port puts the console where anyone can reach it, so it must be what the settings mean. */
@@ -66,9 +71,9 @@ function serveBoth(
     return serve(apps, settings, url);
   }
   const announced = apps.map(
-    (start): StartApp =>
+    (startApp): StartApp =>
       () =>
-        start(settings, url, { isAnnounced: true }),
+        startApp(settings, url, { isAnnounced: true }),
   );
   return serve(announced, settings, url, ([webhook, admin = webhook]) =>
     print(...startSummary(settings, { webhookUrl: webhook!.url, adminUrl: admin!.url, tokenFile })),

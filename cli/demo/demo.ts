@@ -3,15 +3,20 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
+import { runMain } from '#infra/app/run-main';
 import { serve } from '#infra/app/serve';
 import { loadSettings } from '#infra/load-settings';
 import type { Settings } from '#infra/settings';
-import { BOTH_APPS } from '../shared/apps.js';
 import { withDatabaseUrl } from '../shared/context.js';
 import { print } from '../shared/output.js';
+import { APPS } from '../start/start.js';
 import { Story } from './story.js';
 
-export async function runDemo(): Promise<void> {
+export function demo(): Promise<void> {
+  return runMain(runDemo);
+}
+
+async function runDemo(): Promise<void> {
   // Ctrl-C must not end the process while PostgreSQL starts, or the server would be left behind.
   let isInterrupted = false;
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (isInterrupted = true));
@@ -23,7 +28,7 @@ export async function runDemo(): Promise<void> {
     print('Starting both apps on a throw-away database. No Paddle account is needed.');
     await withDatabaseUrl(settings, async (url) => {
       if (isInterrupted) return;
-      await serve(BOTH_APPS, settings, url, ([webhook, projector]) =>
+      await serve([APPS.webhook, APPS.projector], settings, url, ([webhook, projector]) =>
         story.tell(webhook!, projector!),
       );
     });

@@ -1,0 +1,59 @@
+// The build bundles this file with all that it imports. See scripts/bundle.js.
+import { runMain } from '#infra/app/run-main';
+import { type Advice, withAdvice } from '#projector';
+import * as catalog from './catalog.js';
+import * as connect from './connect.js';
+import * as database from './database.js';
+import * as dismiss from './dismiss.js';
+import * as erasure from './erasure.js';
+import * as explain from './explain.js';
+import * as grant from './grant.js';
+import * as link from './link.js';
+import * as lists from './lists.js';
+import * as permit from './permit.js';
+import * as reconcile from './reconcile.js';
+import * as replay from './replay.js';
+import * as search from './search.js';
+import * as send from './send.js';
+import * as simulate from './simulate.js';
+import * as status from './status.js';
+
+const COMMANDS = {
+  ...catalog,
+  ...connect,
+  ...database,
+  ...dismiss,
+  ...erasure,
+  ...explain,
+  ...grant,
+  ...link,
+  ...lists,
+  ...permit,
+  ...reconcile,
+  ...replay,
+  ...search,
+  ...send,
+  ...simulate,
+  ...status,
+};
+
+export type CommandName = keyof typeof COMMANDS;
+
+/** What a refusal leaves to do in a terminal. */
+const ADVICE: Advice = {
+  item_changed: '"paddle-ledger attention" shows it as it is now.',
+  not_dismissed: '"paddle-ledger attention --dismissed" lists those that are.',
+  needs_force: 'If you mean it, repeat it with --force.',
+  no_running_grant: '"paddle-ledger explain" lists its grants.',
+  not_listed: '"paddle-ledger attention" lists them all.',
+  unknown_id: 'If Paddle has it, run "paddle-ledger import".',
+  unknown_subscriptions: 'If Paddle has it, run "paddle-ledger import" first.',
+};
+
+export function perform(name: CommandName, args: unknown[]): Promise<void> {
+  const command = COMMANDS[name] as (...args: unknown[]) => Promise<void>;
+  return runMain(
+    () => command(...args),
+    (error) => withAdvice(error, ADVICE),
+  );
+}

@@ -1,0 +1,50 @@
+// Replaces the compiled cli/commands/index.js with a bundle of all that it imports. Node then reads
+// one file and not some two thousand, which takes `status` from 1.1 s to under 0.4 s. The commands
+// work the same without it, and the apps never run from it.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { root } from './shell.js';
+
+const ENTRY = 'dist/cli/commands/index.js';
+const LICENCES = 'dist/cli/commands/THIRD-PARTY-LICENSES.txt';
+
+export async function bundleCommands() {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [ENTRY],
+    outfile: ENTRY,
+    allowOverwrite: true,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    // TypeORM knows a migration by the name of its class.
+    keepNames: true,
+    // Each is imported on demand: `catalog apply` needs the first, and no command the others.
+    external: [
+      'yaml',
+      'file-type',
+      '@nestjs/microservices',
+      '@nestjs/platform-express',
+      '@nestjs/websockets',
+    ],
+    // The packages that are CommonJS require Node's own modules.
+    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+    metafile: true,
+  });
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+  );
+  const notices = [...new Set(packages)].sort().map((folder) => noticeOf(join(root, folder)));
+  writeFileSync(join(root, LICENCES), notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+}
+
+/** A package that has no file for its licence has it in its README. */
+function noticeOf(folder) {
+  const read = (file) => readFileSync(join(folder, file), 'utf8').trim();
+  const named = (pattern) => readdirSync(folder).filter((file) => pattern.test(file));
+  const { name, version, license } = JSON.parse(read('package.json'));
+  const files = named(/licen[cs]e|notice/i);
+  const texts = (files.length > 0 ? files : named(/^readme/i)).map(read);
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}

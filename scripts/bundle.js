@@ -1,6 +1,6 @@
 // Replaces the compiled cli/commands/index.js with a bundle of all that it imports. Node then reads
-// one file and not some two thousand, which takes `status` from 1.1 s to under 0.4 s. The commands
-// work the same without it, and the apps never run from it.
+// one file, and `status` takes about a third of the time. The commands work the same without it,
+// and the apps never run from it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -8,6 +8,15 @@ import { root } from './shell.js';
 
 const ENTRY = 'dist/cli/commands/index.js';
 const LICENCES = 'dist/cli/commands/THIRD-PARTY-LICENSES.txt';
+
+/** A package that is imported on demand stays outside: our YAML parser, and Nest's optional ones. */
+const LEAVE_LAZY_PACKAGES = {
+  name: 'leave-lazy-packages',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[^.#]/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { external: true } : undefined,
+    ),
+};
 
 export async function bundleCommands() {
   const { metafile } = await build({
@@ -20,14 +29,9 @@ export async function bundleCommands() {
     format: 'esm',
     // TypeORM knows a migration by the name of its class.
     keepNames: true,
-    // Each is imported on demand: `catalog apply` needs the first, and no command the others.
-    external: [
-      'yaml',
-      'file-type',
-      '@nestjs/microservices',
-      '@nestjs/platform-express',
-      '@nestjs/websockets',
-    ],
+    // A package's ES modules let what is unused be left out, such as most of class-validator.
+    mainFields: ['module', 'main'],
+    plugins: [LEAVE_LAZY_PACKAGES],
     // The packages that are CommonJS require Node's own modules.
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
     metafile: true,

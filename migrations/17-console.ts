@@ -21,8 +21,17 @@ CREATE INDEX tokens_by_any_case ON paddle.tokens (lower(account_id COLLATE "C"))
 CREATE INDEX links_by_any_case ON paddle.links (lower(account_id COLLATE "C"));
 CREATE INDEX grants_by_any_case ON paddle.grants (lower(account_id COLLATE "C"));
 
--- A failed event may be all that is known of a customer's subscription.
-CREATE INDEX outcomes_failed_by_customer ON paddle.outcomes (customer_id) WHERE state = 'failed';
+-- A customer's events are found through their subscriptions and transactions. This finds the rest:
+-- what failed, is a draft, is of another kind, awaits an upgrade, or has passed to someone else.
+CREATE INDEX outcomes_apart_by_customer ON paddle.outcomes (customer_id)
+  WHERE customer_id IS NOT NULL AND (state <> 'applied' OR reason IS NOT NULL OR version = 0
+    OR split_part(event_type, '.', 1) NOT IN ('subscription', 'transaction', 'customer'));
+
+-- Likewise for the accounts that were a customer's, and are no longer.
+CREATE INDEX changes_by_former_holder ON paddle.changes ((previous ->> 'customer_id'))
+  WHERE previous ->> 'account_id' IS NOT NULL AND (status IS NULL
+    OR (previous ->> 'customer_id', previous ->> 'account_id', previous ->> 'resource')
+       IS DISTINCT FROM (customer_id, account_id, resource));
 
 CREATE TABLE paddle.idempotency_keys (
   key          text COLLATE "C" PRIMARY KEY,

@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { Erase } from '#projector/features/erasure/erase.command';
+import { Link } from '#projector/features/links/link.command';
 import { Reconcile } from '#projector/features/reconciliation/reconcile.command';
-import { transaction } from '#simulator/payloads';
+import { adjustment, transaction } from '#simulator/payloads';
 import { tokenFor } from '../support/accounts.js';
 import { connect } from '../support/database.js';
 import { event, update } from '../support/events.js';
@@ -17,6 +18,7 @@ const paid = (id, customerId = 'ctm_1') =>
 const NO_CUSTOMER = { customer_id: null, custom_data: JANE };
 const created = () =>
   update(9, 'active', { id: 'sub_9', customerId: 'ctm_1', data: { transaction_id: 'txn_9' } });
+const heir = (status = 'active', data = {}) => update(50, status, { customerId: 'ctm_10', data });
 const bodyOf = async (ledger, { event_id }) =>
   String(
     (await ledger.sql('SELECT body FROM paddle.events WHERE event_id = $1', [event_id]))[0].body,
@@ -83,6 +85,54 @@ describe('erase', () => {
     expect(await bodyOf(ledger, moved)).toBe(JSON.stringify(moved));
     expect(await ledger.subscription()).toMatchObject({ custom_data: { name: 'Heir' } });
     expect(await tablesWithJane(ledger)).toEqual([]);
+  });
+
+  it.each([
+    ['that another customer took over', [update(1), heir()]],
+    ['whose takeover came first', [heir(), update(1)]],
+    ['whose takeover cannot be read', [update(1), heir('canceled', { items: [] })]],
+    ['that another customer paid', [paid('txn_9'), paid('txn_9', 'ctm_10')]],
+    ['that never applied', [update(1, 'no_such_status')]],
+    [
+      'that is a draft',
+      [
+        event(
+          'transaction.ready',
+          1,
+          transaction({ id: 'txn_9', customerId: 'ctm_1', status: 'ready' }),
+        ),
+      ],
+    ],
+    [
+      'that is a refund',
+      [event('adjustment.created', 1, adjustment({ id: 'adj_9', customerId: 'ctm_1' }))],
+    ],
+    [
+      'of a kind that nothing reads',
+      [event('payment_method.saved', 1, { id: 'paymtd_1', customer_id: 'ctm_1' })],
+    ],
+  ])('finds a customer whose only entity is one %s', async (_, events) => {
+    const ledger = await openLedger();
+    await ledger.send(...events);
+    expect(await erase(ledger, { dry_run: true })).toMatchObject({ events: 1 });
+    await ledger.settled();
+    expect(await erase(ledger)).toMatchObject({ events: 1, unredacted: 0 });
+    expect(await erase(ledger)).toMatchObject({ events: 0 });
+  });
+
+  it('finds the former customer of a subscription that awaits an upgrade', async () => {
+    const ledger = await openLedger();
+    await ledger.deliver(update(1), heir());
+    await ledger.sql('UPDATE paddle.outcomes SET version = 0, reason = NULL');
+    expect(await erase(ledger)).toMatchObject({ events: 1, unredacted: 0 });
+  });
+
+  it('names an account that holds the email, though it was linked to another since', async () => {
+    const { ledger } = await ledgerWithJane();
+    for (const account_id of [JANE.email, 'acct_2']) {
+      await ledger.run(new Link({ subscription_id: 'sub_1', account_id }, CALLER));
+    }
+    expect(await erase(ledger)).toMatchObject({ telling_accounts: [JANE.email] });
   });
 
   it('is the only change that the log allows', async () => {

@@ -1,5 +1,6 @@
 import type { SellerRecords } from '#domain/access/seller-records';
 import type { Fold, Outcome } from '#domain/log/outcome';
+import { noteSeveralCustomers } from '#domain/log/ownership';
 import { sift } from '#domain/log/sift';
 import type { History, Kinds, Surroundings } from './projection.js';
 
@@ -17,7 +18,9 @@ export function foldHistory(engine: Kinds, history: History, records: SellerReco
   const isFolded = (type: string): boolean =>
     !!projection && engine.projectionOf(type) === projection;
   const { counted, ignored } = sift(events, isFolded, records.environment);
-  return { folded: projection?.fold(counted, records, history.context), ignored, ...history };
+  const folded = projection?.fold(counted, records, history.context);
+  if (folded) noteSeveralCustomers(folded.outcomes);
+  return { folded, ignored, ...history };
 }
 
 /** Gives each history what its fold needs to know of other entities. */

@@ -16,13 +16,23 @@ export interface CustomerEvents {
 }
 
 /**
- * Erasure is rare, so it scans the log and spares every event an index by customer.
- * Where no outcome names a customer, as while an event is pending, only the body can.
+ * The entities that have an event which names the customer. Erasure is rare, so an event that simply
+ * applied pays for no index by customer: its entity's row leads to it. The outcomes that no row leads
+ * to are in `outcomes_apart_by_customer`, and of a pending event only the body can tell.
  */
 const CANDIDATES = `
-  SELECT DISTINCT e.entity_id FROM paddle.events e LEFT JOIN paddle.outcomes o USING (event_id)
-  WHERE CASE WHEN o.customer_id IS NULL THEN position(convert_to($1, 'UTF8') IN e.body) > 0
-             ELSE o.customer_id = $1 END`;
+  SELECT $1::text AS entity_id
+  UNION SELECT subscription_id FROM paddle.subscriptions WHERE customer_id = $1
+  UNION SELECT transaction_id FROM paddle.transactions WHERE customer_id = $1
+  UNION
+  SELECT (SELECT entity_id FROM paddle.events e WHERE e.event_id = o.event_id) FROM paddle.outcomes o
+  WHERE customer_id = $1 AND (state <> 'applied' OR reason IS NOT NULL OR version = 0
+    OR split_part(event_type, '.', 1) NOT IN ('subscription', 'transaction', 'customer'))
+  UNION
+  SELECT entity_id FROM paddle.events e
+  WHERE entity_id = ANY (ARRAY(SELECT entity_id FROM paddle.queue UNION SELECT entity_id FROM paddle.set_aside))
+    AND coalesce((SELECT customer_id = $1 FROM paddle.outcomes o WHERE o.event_id = e.event_id),
+                 position(convert_to($1, 'UTF8') IN body) > 0)`;
 
 const HISTORIES = `
   SELECT event_id, event_type, entity_id, occurred_at, source, body,
@@ -61,6 +71,6 @@ export function findCustomerEvents(
       }
       return { events: [...events.values()], entityIds: [...theirs] };
     },
-    { isReadOnly: true, timeoutMs: SCAN_TIMEOUT_MS },
+    { isReadOnly: true, isByKey: true, timeoutMs: SCAN_TIMEOUT_MS },
   );
 }

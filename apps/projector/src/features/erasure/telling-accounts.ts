@@ -9,6 +9,19 @@ import type { CustomerEvents } from './find-customer-events.js';
 const MIN_EQUAL_LENGTH = 3;
 const MIN_CONTAINED_LENGTH = 8;
 
+/** Those that they have now, and those that only the change feed still knows. */
+const NAMES = `
+  SELECT DISTINCT name FROM (
+    SELECT account_id, resource FROM paddle.tokens WHERE token = ANY ($1)
+    UNION SELECT account_id, resource FROM paddle.links WHERE subscription_id = ANY ($2)
+    UNION SELECT account_id, resource FROM paddle.subscriptions WHERE customer_id = $3
+    UNION SELECT account_id, resource FROM paddle.purchases WHERE customer_id = $3
+    UNION SELECT previous ->> 'account_id', previous ->> 'resource' FROM paddle.changes
+    WHERE previous ->> 'customer_id' = $3 AND previous ->> 'account_id' IS NOT NULL AND (status IS NULL
+      OR (previous ->> 'customer_id', previous ->> 'account_id', previous ->> 'resource')
+         IS DISTINCT FROM (customer_id, account_id, resource))
+  ) theirs, unnest(ARRAY[account_id, resource]) AS name WHERE name IS NOT NULL ORDER BY 1`;
+
 /**
  * The customer's account ids and resources that hold a value which erasure takes from their events,
  * such as their email. Those are the site's own names, so they stay, and the admin must be told.
@@ -29,19 +42,12 @@ export function tellingAccounts(
           tokens.add(asId(asObject(dataOf(body).custom_data).ledger_token) ?? '');
         },
       );
-      const names = await tx.query<{ name: string }>(
-        `SELECT DISTINCT name FROM (
-           SELECT account_id, resource FROM paddle.tokens WHERE token = ANY ($1)
-           UNION SELECT account_id, resource FROM paddle.links WHERE subscription_id = ANY ($2)
-           UNION SELECT account_id, resource FROM paddle.changes WHERE customer_id = $3
-         ) theirs, unnest(ARRAY[account_id, resource]) AS name WHERE name IS NOT NULL ORDER BY 1`,
-        [[...tokens], entityIds, customerId],
-      );
+      const names = await tx.query<{ name: string }>(NAMES, [[...tokens], entityIds, customerId]);
       const holdsErased = (name: string): boolean =>
         (name.length >= MIN_EQUAL_LENGTH && erased.has(name)) ||
         [...erased].some((value) => value.length >= MIN_CONTAINED_LENGTH && name.includes(value));
       return names.map(({ name }) => name).filter((name) => holdsErased(name.toLowerCase()));
     },
-    { isReadOnly: true, timeoutMs: SCAN_TIMEOUT_MS },
+    { isReadOnly: true, isByKey: true, timeoutMs: SCAN_TIMEOUT_MS },
   );
 }

@@ -6,7 +6,12 @@ import { typicalMs } from '../lab/timing.js';
 import { type Visit, visitsOf } from './pages.js';
 
 /** Milliseconds until the whole of each page has arrived, by the page's name. */
-export async function timePages(lab: Lab, sql: Sql, { url }: Server): Promise<Map<string, number>> {
+export async function timePages(
+  lab: Lab,
+  sql: Sql,
+  { url }: Server,
+  more: readonly Visit[] = [],
+): Promise<Map<string, number>> {
   const cookie = await signIn(url);
   const open = async ({ path, shows = '', isLastPage }: Visit): Promise<void> => {
     const response = await fetch(url + path, { headers: { cookie } });
@@ -17,7 +22,7 @@ export async function timePages(lab: Lab, sql: Sql, { url }: Server): Promise<Ma
     assert(!isLastPage || !html.includes('rel="next"'), `${path} is not the last page.`);
   };
 
-  const visits = await visitsOf(sql);
+  const visits = [...(await visitsOf(sql)), ...more];
   for (const visit of visits) await open(visit);
   const times = new Map<string, number>();
   for (const visit of visits) {
@@ -26,7 +31,7 @@ export async function timePages(lab: Lab, sql: Sql, { url }: Server): Promise<Ma
   return times;
 }
 
-async function signIn(url: string): Promise<string> {
+export async function signIn(url: string): Promise<string> {
   const body = new URLSearchParams({ token: ADMIN_TOKEN });
   const response = await fetch(`${url}/sign-in`, { method: 'POST', body, redirect: 'manual' });
   const [cookie] = response.headers.getSetCookie();

@@ -11,24 +11,36 @@ import { CATALOG_DOCUMENT, fillIn, LINKS_CSV } from './samples.js';
 import type { Timing } from './timing.js';
 import type { UntunedLedger } from './untuned-ledger.js';
 
-type Line = [line: string, traits?: { grows?: boolean; exitCodes?: number[] }];
+interface Traits {
+  grows?: boolean;
+  exitCodes?: number[];
+  /** In later lines, this word stands for the first that it printed. */
+  gives?: string;
+}
+
+type Line = [line: string, traits?: Traits];
 
 const grows = { grows: true };
 /** In an order in which each has work to do. */
 const LINES: Line[] = [
-  ['--version'],
   ['migrate'],
   ['database-url'],
+  ['connect https://billing.example.com'],
   ['relabel sandbox'],
   ['permit site SITE_ROLE'],
   ['permit webhook WEBHOOK_ROLE'],
   ['status', { exitCodes: [1] }],
   ['attention', { exitCodes: [1] }],
+  ['search CUSTOMER'],
   ['events'],
   ['events --state failed'],
   ['events show EVENT'],
   ['subscriptions'],
+  ['transactions'],
+  ['transactions --customer CUSTOMER'],
+  ['purchases'],
   ['explain ACCOUNT'],
+  ['explain PURCHASE'],
   ['explain SUBSCRIPTION --at 2024-06-01'],
   ['catalog show'],
   ['replay EVENT'],
@@ -37,6 +49,7 @@ const LINES: Line[] = [
   ['catalog apply catalog.json', grows],
   ['catalog unmap NEW_PRICE --force', grows],
   ['catalog map NEW_PRICE spotlight --dry-run', grows],
+  ['catalog ignore pri_setup'],
   ['reproject --dry-run', grows],
   ['reproject', grows],
   ['link SUBSCRIPTION someone-else'],
@@ -46,6 +59,8 @@ const LINES: Line[] = [
   ['grant ACCOUNT seats --until 2099-01-01 --reason Goodwill'],
   ['revoke ACCOUNT'],
   ['dismiss refund REFUND --note Known'],
+  ['undismiss refund REFUND'],
+  ['dismiss failed_event --all --note Known', grows],
   ['actions'],
   ['export --customer CUSTOMER'],
   ['export', grows],
@@ -54,6 +69,12 @@ const LINES: Line[] = [
   ['reconcile --events-only'],
   ['import', grows],
   ['send events.json --url WEBHOOK_URL'],
+  ['send more.json --url WEBHOOK_URL --wait'],
+  ['simulate buy --account tester --plan lifetime'],
+  ['simulate subscribe --account tester --plan premium', { gives: 'SIMULATED' }],
+  ...['renew', 'pause', 'resume', 'refund', 'fail', 'cancel'].map((step): Line => [
+    `simulate ${step} SIMULATED`,
+  ]),
 ];
 
 /** Runs each command once, start-up included, while no projector runs. */
@@ -63,6 +84,7 @@ export async function timeCommands(lab: Lab, ledger: UntunedLedger): Promise<Tim
     'catalog.json': JSON.stringify(CATALOG_DOCUMENT),
     'links.csv': LINKS_CSV,
     'events.json': JSON.stringify(subscriberAt(10_000_000).events),
+    'more.json': JSON.stringify(subscriberAt(10_000_001).events),
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(lab.folder, name), text);
   const suffix = new URL(database.url).pathname.slice(1);
@@ -72,9 +94,12 @@ export async function timeCommands(lab: Lab, ledger: UntunedLedger): Promise<Tim
   const start = performance.now();
   const webhook = await startApp(lab, database, 'webhook');
   const timings: Timing[] = [{ name: 'start webhook', ms: performance.now() - start }];
-  for (const [name, { grows, exitCodes } = {}] of LINES) {
-    const line = fillIn(name, { ...roles, WEBHOOK_URL: `${webhook.url}/paddle/webhook` });
-    const ms = await timed(() => runCommand(lab, variables, line.split(' '), exitCodes));
+  const words: Record<string, string> = { ...roles, WEBHOOK_URL: `${webhook.url}/paddle/webhook` };
+  for (const [name, { grows, exitCodes, gives } = {}] of LINES) {
+    const ms = await timed(async () => {
+      const output = await runCommand(lab, variables, fillIn(name, words).split(' '), exitCodes);
+      if (gives) words[gives] = output.split(' ')[0]!;
+    });
     timings.push({ name, ms, grows });
   }
   return timings;
@@ -87,7 +112,8 @@ export function untimedCommands(): string[] {
       command.name(),
       ...namesOf(command).map((name) => `${command.name()} ${name}`),
     ]);
-  const lines = ['start', ...LINES.map(([line]) => line)];
+  // The last two have a database of their own, so the ledger's size is nothing to them.
+  const lines = ['start', 'demo', 'stop-database', ...LINES.map(([line]) => line)];
   return namesOf(createProgram()).filter(
     (name) => !lines.some((line) => `${line} `.startsWith(`${name} `)),
   );

@@ -1,14 +1,16 @@
 import { PRICES } from '#simulator/prices';
 import { subscriberAt } from '../load/mix.js';
 import { paddleId } from '../load/stream.js';
+import { purchaseIdAt } from './shopping.js';
 
 /** What stands for each capitalised word of a command, route or query. All are in any ledger. */
 const SAMPLES = {
-  /** These four are of a subscriber with 100 items. */
+  /** These five are of a subscriber with 100 items. */
   SUBSCRIPTION: paddleId('sub', 10),
   CUSTOMER: paddleId('ctm', 10),
   ACCOUNT: 'account-10',
   EVENT: subscriberAt(10).events[1]!.event_id,
+  PURCHASE: purchaseIdAt(10),
   OTHER_CUSTOMER: paddleId('ctm', 20),
   THIRD_CUSTOMER: paddleId('ctm', 30),
   REFUND: paddleId('adj', 3),
@@ -19,6 +21,7 @@ const SAMPLES = {
 export const CATALOG_DOCUMENT = {
   plans: {
     premium: { prices: [PRICES.premium.priceId] },
+    lifetime: { prices: [PRICES.lifetime.priceId] },
     seats: { products: ['pro_seats'] },
     spotlight: { prices: [PRICES.new.priceId] },
   },

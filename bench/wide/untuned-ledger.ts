@@ -7,6 +7,7 @@ import { createLedger, expectRows } from '../lab/ledger.js';
 import { type Variables, variablesFor } from '../lab/processes.js';
 import { seed } from '../lab/seed.js';
 import { subscriberAt } from '../load/mix.js';
+import { shoppingOf } from './shopping.js';
 
 export interface UntunedLedger {
   database: Database;
@@ -31,8 +32,9 @@ export async function createUntunedLedger(lab: Lab, subscribers: number): Promis
         number % 50 === 7 ? { user: `account-${number}` } : { ledger_token: token };
       const subscriber = subscriberAt(number, customData);
       subscriptions.push(subscriber.subscription);
-      events += subscriber.events.length;
-      yield* [...subscriber.events, ...subscriber.events];
+      const theirs = [...subscriber.events, ...shoppingOf(number, customData)];
+      events += theirs.length;
+      yield* [...theirs, ...theirs];
     }
   }
   await seed(database, deliveries());
@@ -45,6 +47,7 @@ export async function createUntunedLedger(lab: Lab, subscribers: number): Promis
     ...variablesFor(database),
     PADDLE_API_URL: paddle.url,
     PADDLE_API_KEY: paddle.key,
+    PADDLE_SETUP_KEY: paddle.key,
     PADDLE_API_REQUESTS_PER_MINUTE: '60000',
   };
   return { database, events, variables };

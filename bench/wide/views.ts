@@ -12,8 +12,16 @@ const LOOKUPS = [
   "paddle.customer_access WHERE customer_id = 'CUSTOMER'",
   "paddle.entitlements WHERE account_id = 'ACCOUNT'",
   "paddle.subscription_items WHERE subscription_id = 'SUBSCRIPTION'",
+  "paddle.subscriptions WHERE account_id = 'ACCOUNT'",
+  "paddle.transactions WHERE account_id = 'ACCOUNT'",
+  "paddle.purchases WHERE account_id = 'ACCOUNT'",
+  "paddle.customers WHERE customer_id = 'CUSTOMER'",
+  'paddle.changes WHERE position > 0 ORDER BY position LIMIT 100',
   "paddle.attention WHERE subject = 'REFUND'",
   "paddle.is_entitled('ACCOUNT', 'seats') WHERE is_entitled",
+  "paddle.features('ACCOUNT')",
+  "paddle.account('ACCOUNT')",
+  "paddle.checkout_token('ACCOUNT')",
 ];
 
 /** Reads the start of every view in the schema, and looks one thing up in those a site uses. */

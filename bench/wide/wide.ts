@@ -1,10 +1,11 @@
-import { timePages } from '../console/time-pages.js';
 import { runCommand } from '../lab/callers.js';
 import type { Lab } from '../lab/lab.js';
 import { atRest, drained } from '../lab/ledger.js';
 import { startApp } from '../lab/processes.js';
 import { atMost, figure, printTable, progress } from '../report/tables.js';
 import { timeCommands, untimedCommands } from './commands.js';
+import { timeConsole, untimedPages } from './pages.js';
+import { printStartUp } from './start-up.js';
 import { timeRoutes, untimedRoutes } from './routes.js';
 import type { Timing } from './timing.js';
 import { createUntunedLedger } from './untuned-ledger.js';
@@ -23,7 +24,11 @@ const FLAT = 3;
 
 /** Everything that a user can call, on two sizes of a mix that the product was not tuned to. */
 export async function wide(lab: Lab): Promise<void> {
-  const parts = lab.select(PARTS);
+  const chosen = lab.select(['start-up', ...PARTS]);
+  if (chosen.includes('start-up')) await lab.scoped(() => printStartUp(lab));
+  const parts = PARTS.filter((part) => chosen.includes(part));
+  if (parts.length === 0) return;
+
   const small = await lab.scoped(() => survey(lab, parts, 100));
   const large = await lab.scoped(() => survey(lab, parts, lab.sized(10_000, 100)));
 
@@ -51,7 +56,8 @@ async function survey(lab: Lab, parts: readonly Part[], subscribers: number): Pr
     async console() {
       const projector = await startApp(lab, database, 'projector');
       await atRest(database);
-      return [...(await timePages(lab, database, projector))].map(([name, ms]) => ({ name, ms }));
+      untimed.push(...(await untimedPages(database)));
+      return timeConsole(lab, database, projector);
     },
     commands: () => timeCommands(lab, ledger),
     async routes() {

@@ -48,23 +48,22 @@ FROM paddle.versions v, LATERAL (
 WHERE o.event_id NOT IN (
   SELECT event_id FROM paddle.events WHERE entity_id = ANY (ARRAY(SELECT entity_id FROM paddle.set_aside)));
 
--- Each event has its subscription from one of three places, so that an index finds a subscription's.
--- A WHERE inside one of them would keep a join on event_id from reaching that index.
+-- An event has its subscription from its entity, from its outcome or not at all, so that an index
+-- finds a subscription's. A WHERE inside one of the three would make a join on event_id scan the log.
 CREATE OR REPLACE VIEW paddle.event_states AS
 SELECT event_id, placed.subscription_id, coalesce(o.state, 'pending') AS state, o.reason
 FROM (
   SELECT event_id, entity_id AS subscription_id,
-         event_type LIKE 'subscription.%' AND entity_id <> event_id AS is_here
+         event_type LIKE 'subscription.%' AND entity_id <> event_id AS is_here, false AS only_if_pending
   FROM paddle.events
   UNION ALL
-  SELECT event_id, subscription_id, event_type NOT LIKE 'subscription.%' FROM paddle.outcomes
+  SELECT event_id, subscription_id, event_type NOT LIKE 'subscription.%', false FROM paddle.outcomes
   UNION ALL
-  SELECT event_id, NULL,
-         CASE WHEN event_type LIKE 'subscription.%' THEN entity_id = event_id
-              ELSE NOT EXISTS (SELECT FROM paddle.outcomes o WHERE o.event_id = e.event_id) END
-  FROM paddle.events e
+  SELECT event_id, NULL, event_type NOT LIKE 'subscription.%' OR entity_id = event_id,
+         event_type NOT LIKE 'subscription.%'
+  FROM paddle.events
 ) placed LEFT JOIN paddle.outcomes o USING (event_id)
-WHERE is_here;
+WHERE is_here AND (NOT only_if_pending OR o.state IS NULL);
 
 ALTER TABLE paddle.flags ADD params jsonb NOT NULL DEFAULT '{}';
 

@@ -1,4 +1,5 @@
 import Table from 'cli-table3';
+import { stringify } from 'lossless-json';
 import { printable } from '#infra/app/run-main';
 import { number } from '#infra/numbers';
 
@@ -17,9 +18,9 @@ export function remark(...lines: string[]): void {
   for (const line of lines) console.error(printable(line));
 }
 
-/** Prints a result as JSON if that was asked for, or else for people. */
+/** Prints a result as JSON with every digit if that was asked for, or else for people. */
 export function report<T>({ json }: JsonOption, result: T, forPeople: (result: T) => void): void {
-  if (json) console.log(JSON.stringify(result, null, 2));
+  if (json) console.log(stringify(result, null, 2));
   else forPeople(result);
 }
 

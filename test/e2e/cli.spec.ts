@@ -7,7 +7,7 @@ import { runCommand, spawnCommand } from '../support/command.js';
 import { update } from '../support/events.js';
 import { eventually } from '../support/eventually.js';
 import { startLedger } from '../support/ledger.js';
-import { variablesFor } from '../support/open-ledger.js';
+import { ADMIN_TOKEN, variablesFor } from '../support/open-ledger.js';
 
 it('runs on a local database, which other commands find with or without the service', async () => {
   const DATA_DIR = scratchFolder();
@@ -80,6 +80,20 @@ it("keeps a buyer's control characters away from the terminal", async () => {
   expect((await ledger.cli('events', 'show', hostile.event_id)).stdout).toContain(
     '\\u009b2J\\u202e',
   );
+});
+
+it('lists custom_data with every digit, as the API does', async () => {
+  const ledger = await startLedger();
+  const body = JSON.stringify(update(1, 'active', { customData: { user: 'ID', seats: 1.5 } }));
+  await ledger.deliver(body.replace('"ID"', '9007199254740993'));
+
+  const { stdout } = await ledger.cli('subscriptions', '--json');
+  expect(stdout).toContain('"user": 9007199254740993,');
+  const response = await fetch(`${ledger.projectors[0].url}/api/v1/subscriptions`, {
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+  });
+  expect(response.headers.get('content-type')).toBe('application/json; charset=utf-8');
+  expect(await response.text()).toContain('"custom_data":{"user":9007199254740993,"seats":1.5}');
 });
 
 it('refuses the other environment, and names the step that corrects a wrong label', async () => {

@@ -33,9 +33,15 @@ function isExact(leaf: unknown): boolean {
 /** `JSON.parse` rounds a 64-bit account id to its neighbour's, so the body is read again. */
 function withAllDigits(body: string): string | undefined {
   try {
-    const json = parse(body, null, (digits) => (isInteger(digits) ? BigInt : Number)(digits));
-    return stringify(asObject(asObject(json).data).custom_data);
+    return stringify(asObject(asObject(parseExactly(body)).data).custom_data);
   } catch {
     return undefined;
   }
+}
+
+/** As `JSON.parse`, but a whole number that it would round is a bigint. */
+export function parseExactly(json: string): unknown {
+  return parse(json, null, (digits) =>
+    isInteger(digits) && !isExact(Number(digits)) ? BigInt(digits) : Number(digits),
+  );
 }

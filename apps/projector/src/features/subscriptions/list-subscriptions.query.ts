@@ -1,5 +1,6 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { IsIn, IsOptional } from 'class-validator';
+import { parseExactly } from '#domain/subscription/custom-data';
 import { type Status, STATUSES } from '#domain/subscription/subscription';
 import { Database } from '#infra/database/database';
 import { IsFlag, IsId, IsLine } from '../../operation/inputs.js';
@@ -52,6 +53,13 @@ const HEADS_OF_KINDS = `
     SELECT * FROM paddle.subscriptions
     WHERE status = k.status AND ${PLANS_HASH} = k.hash AND ${nextPageBy(LISTED_ID)}) head`;
 
+/** `long_numbers` is its `custom_data` as text, if the driver may have rounded a number in it. */
+type Row = SubscriptionRow & { long_numbers: string | null };
+
+function withAllDigits({ long_numbers, ...row }: Row): SubscriptionRow {
+  return long_numbers ? { ...row, custom_data: parseExactly(long_numbers) } : row;
+}
+
 @QueryHandler(ListSubscriptions)
 export class ListSubscriptionsHandler implements IQueryHandler<ListSubscriptions> {
   constructor(private readonly database: Database) {}
@@ -60,16 +68,17 @@ export class ListSubscriptionsHandler implements IQueryHandler<ListSubscriptions
     const { id, customer, account, status, plan, entitled, after, limit } = input;
     const isByKind = !(id ?? customer ?? account) && (status ?? plan ?? entitled) !== undefined;
     const query = `
-      SELECT * FROM (${isByKind ? HEADS_OF_KINDS : 'TABLE paddle.subscriptions'}) candidates
+      SELECT *, CASE WHEN custom_data::text ~ '\\d{16}' THEN custom_data::text END AS long_numbers
+      FROM (${isByKind ? HEADS_OF_KINDS : 'TABLE paddle.subscriptions'}) candidates
       WHERE ($1::text IS NULL OR subscription_id = $1)
         AND ($2::text IS NULL OR customer_id = $2)
         AND ($3::text IS NULL OR account_id = $3)
         AND ${IS_WANTED_KIND} AND ${nextPageBy(isByKind ? LISTED_ID : 'subscription_id')}`;
     const values = [id, customer, account, status, plan, entitled, after, limit + 1];
-    const rows = await this.database.transaction((tx) => tx.query<SubscriptionRow>(query, values), {
+    const rows = await this.database.transaction((tx) => tx.query<Row>(query, values), {
       isReadOnly: true,
       isByKey: true,
     });
-    return pageOf(rows, limit, (row) => row.subscription_id);
+    return pageOf(rows.map(withAllDigits), limit, (row) => row.subscription_id);
   }
 }

@@ -1,4 +1,6 @@
-import { Get } from '@nestjs/common';
+import { Get, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { stringify } from 'lossless-json';
 import { Operations } from '../../operation/operations.js';
 import { type Page, pageShape } from '../../operation/paging.js';
 import { AdminRoutes, Describe, Input } from '../../operation/routes.js';
@@ -11,7 +13,13 @@ export class SubscriptionsController {
 
   @Get('subscriptions')
   @Describe('The projection, newest first', pageShape(SubscriptionRow))
-  list(@Input() input: ListSubscriptionsInput): Promise<Page<SubscriptionRow>> {
-    return this.operations.run(new ListSubscriptions(input));
+  async list(
+    @Input() input: ListSubscriptionsInput,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Page<SubscriptionRow>> {
+    const page = await this.operations.run(new ListSubscriptions(input));
+    // `custom_data` may hold a bigint.
+    reply.type('application/json; charset=utf-8').serializer((body) => stringify(body)!);
+    return page;
   }
 }

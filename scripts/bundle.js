@@ -1,13 +1,9 @@
-// Replaces the compiled cli/commands/index.js with a bundle of all that it imports. Node then reads
-// one file, and `status` takes about a third of the time. The commands work the same without it,
-// and the apps never run from it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './shell.js';
 
-const ENTRY = 'dist/cli/commands/index.js';
-const LICENCES = 'dist/cli/commands/THIRD-PARTY-LICENSES.txt';
+const LICENCES = 'THIRD-PARTY-LICENSES.txt';
 
 /** A package that is imported on demand stays outside: our YAML parser, and Nest's optional ones. */
 const LEAVE_LAZY_PACKAGES = {
@@ -18,11 +14,15 @@ const LEAVE_LAZY_PACKAGES = {
     ),
 };
 
-export async function bundleCommands() {
+/**
+ * Replaces a compiled file with a bundle of all that it imports, and puts the licences beside it.
+ * Node then reads one file, and `status` takes about a third of the time.
+ */
+export async function bundleInPlace(file) {
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: [ENTRY],
-    outfile: ENTRY,
+    entryPoints: [file],
+    outfile: file,
     allowOverwrite: true,
     bundle: true,
     platform: 'node',
@@ -40,7 +40,7 @@ export async function bundleCommands() {
     (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
   );
   const notices = [...new Set(packages)].sort().map((folder) => noticeOf(join(root, folder)));
-  writeFileSync(join(root, LICENCES), notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+  writeFileSync(join(dirname(file), LICENCES), notices.join(`\n\n${'-'.repeat(80)}\n\n`));
 }
 
 /** A package that has no file for its licence has it in its README. */

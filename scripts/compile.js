@@ -7,6 +7,7 @@ import { fail, root, run, say } from './shell.js';
 const SOURCE_FOLDERS = ['apps', 'bench', 'chaos', 'cli', 'libs', 'migrations', 'scripts'];
 const CONFIGURATION = ['nest-cli.json', 'package.json', 'package-lock.json', 'tsconfig.json'];
 const STAMP = join(root, 'dist/.fingerprint');
+const COMMANDS = join(root, 'dist/cli/commands/index.js');
 
 /** Goes by content, as modification times miss a deleted file and change with every checkout. */
 function fingerprint() {
@@ -24,17 +25,22 @@ function isFile(path) {
   return statSync(path, { throwIfNoEntry: false })?.isFile();
 }
 
+/** `nest start` compiles over the bundle, which leaves a build that works and is slow. */
+function stampOf(sources) {
+  return `${sources} ${statSync(COMMANDS, { throwIfNoEntry: false })?.size}`;
+}
+
 export async function build() {
   ensureDependencies();
   say('Building.');
   const builtFrom = fingerprint();
   if (!run(['node_modules/.bin/nest', 'build'])) fail('The build failed. See the errors above.');
   // The bundler is there only now that the dependencies are.
-  await (await import('./bundle.js')).bundleCommands();
+  await (await import('./bundle.js')).bundleInPlace(COMMANDS);
   chmodSync(join(root, 'dist/cli/main.js'), 0o755);
-  writeFileSync(STAMP, builtFrom);
+  writeFileSync(STAMP, stampOf(builtFrom));
 }
 
 export async function ensureBuild() {
-  if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== fingerprint()) await build();
+  if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== stampOf(fingerprint())) await build();
 }

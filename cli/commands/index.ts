@@ -1,4 +1,5 @@
-// The build bundles this file with all that it imports. See scripts/bundle.js.
+// Every command that does one thing and ends. The build bundles this file with all that it imports,
+// so `start` and `demo` must not use it: they would get second copies of Nest and of our classes.
 import { runMain } from '#infra/app/run-main';
 import { type Advice, withAdvice } from '#projector';
 import * as catalog from './catalog.js';

@@ -14,12 +14,17 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-/** Starts the name under which a `Field` describes itself, for a form that must be shown again. */
+/**
+ * Each `Field` sends its type and label in a hidden field with this prefix, so that a refused form
+ * can be shown again from the request alone.
+ */
 export const TYPED = '_typed.';
 
 const IsInForm = createContext(false);
 
-/** Acts once, and is shown to admins alone. */
+/**
+ * A POST form, shown only to admins. Its `_once` key makes it act once, however often it is sent.
+ */
 export function Form({ to, fields, class: className = 'row', children }: FormProps): VNode | null {
   const { csrfToken, url, isAdmin, singleUse } = useFrame();
   if (singleUse?.results.has(to)) return <AlreadySent result={singleUse.results.get(to)} />;
@@ -74,7 +79,7 @@ export function Field({ label, children }: { label: string; children: ComponentC
   );
 }
 
-/** The page must offer the catalog's plans as the suggestions `plans`. */
+/** It offers the catalog's plans, if the page has rendered them as `<Suggestions id="plans">`. */
 export function PlanField({ placeholder }: { placeholder?: string }): VNode {
   return (
     <Field label="Plan">
@@ -110,7 +115,7 @@ export function Suggestions({ id, of }: { id: string; of: readonly string[] }): 
 
 export function Filters(props: { to: string; isSet: boolean; children: ComponentChildren }): VNode {
   return (
-    <form action={props.to} class="row filters" aria-label="Filters">
+    <form action={props.to} class="row" aria-label="Filters">
       {props.children}
       <button>Filter</button>
       {props.isSet && (

@@ -9,7 +9,7 @@ import type { AttentionItem, AttentionKind } from './attention-item.js';
 
 export class ListAttentionInput extends PageInput {
   @IsOptional() @IsIn(ATTENTION_KINDS) kind?: AttentionKind;
-  /** Lists what a dismissal keeps off the list, in its place. */
+  /** Lists the dismissed items instead. */
   @IsFlag() dismissed?: boolean;
 }
 

@@ -56,17 +56,22 @@ export class ExplainHandler implements IQueryHandler<Explain> {
     const { kind, subscriptionIds, transactionIds } = await identify(tx, id, only);
     const at = moment ?? null;
     const isOfHolder = kind === 'customer' || kind === 'account';
+    // At a past moment an entity may have been someone else's. One with no row yet has no holder to compare.
     const isTheirs = ([, entity]: [string, ExplainedEntity]): boolean =>
       !isOfHolder || entity[`${kind}_id`] === id || (at === null && entity.status === null);
     const undescribed = await readUndescribed(tx, kind, id, at);
-    const paidFor = undescribed.map(({ subscription_id }) => subscription_id);
-    const ids = isOfHolder ? [...new Set([...subscriptionIds, ...paidFor])] : subscriptionIds;
+    const payments = new Map(undescribed.map((payment) => [payment.subscription_id, payment]));
+    const ids = isOfHolder
+      ? [...new Set([...subscriptionIds, ...payments.keys()])]
+      : subscriptionIds;
 
     const subscriptions = (
       await explainEntities(this.engine, tx, SUBSCRIPTION_EXPLAINER, ids, { kind, at })
     )
       .filter(isTheirs)
-      .map(([subscription_id, entity]) => withPayment({ subscription_id, ...entity }, undescribed));
+      .map(([subscription_id, entity]) =>
+        withPayment({ subscription_id, ...entity }, payments.get(subscription_id)),
+      );
     const transactions = (
       await explainEntities(this.engine, tx, TRANSACTION_EXPLAINER, transactionIds, { kind, at })
     )
@@ -116,9 +121,8 @@ async function grantsOf(
 /** Where no event of a subscription has applied, its payment tells whose it is. */
 function withPayment(
   subscription: ExplainedSubscription,
-  undescribed: readonly Undescribed[],
+  payment: Undescribed | undefined,
 ): ExplainedSubscription {
-  const payment = undescribed.find((one) => one.subscription_id === subscription.subscription_id);
   if (!payment || subscription.status || subscription.caveat) return subscription;
   const { subscription_id, transaction_id } = payment;
   const causes: Verdict['causes'] = [
@@ -129,7 +133,10 @@ function withPayment(
   return { ...subscription, ...holderOf(payment), causes, reason, account_reason };
 }
 
-/** A subscription as one source among others. */
+/**
+ * A subscription's verdict in the short form that suits a list of an account's or a customer's
+ * sources.
+ */
 function briefly(subscription: ExplainedSubscription): Verdict {
   const { subscription_id, status, event_id, caveat } = subscription;
   if (caveat || subscription.causes[0]?.code === 'undescribed') return subscription;

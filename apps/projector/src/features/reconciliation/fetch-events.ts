@@ -3,7 +3,8 @@ import type { NewEvent } from '#infra/database/append-events';
 import { PaddleApiError } from '#infra/paddle/api-error';
 import { type Checkpoint, missedAmong, readCheckpoint } from './missed-events.js';
 import { MAX_REPORTED, type Reconciling } from './reports.js';
-import { entitiesAffectedBy, type Run, takeIn } from './run.js';
+import type { Run } from './run.js';
+import { entitiesAffectedBy, takeIn } from './take-in.js';
 import { isRequired, readWatchedTypes } from './watched-types.js';
 import { WebhookStart } from './webhook-start.js';
 
@@ -26,21 +27,22 @@ export async function fetchEvents(run: Run, report: Reconciling): Promise<void> 
     report.events_predating += undelivered.length - missed.length;
     report.events_missed += missed.length;
     report.missed = [...report.missed, ...missed]
-      .sort((a, b) => Number(a.occurred_at < b.occurred_at) - Number(a.occurred_at > b.occurred_at))
+      .sort((a, b) => b.occurred_at.localeCompare(a.occurred_at))
       .slice(0, MAX_REPORTED);
     run.figures.last_missed_at = report.last_missed_at = report.missed[0]?.occurred_at ?? null;
     const done = report.events_listed;
     run.onProgress?.('Reading events', done, Math.max(done, estimatedTotal ?? 0));
   }
-  // These make the run a checkpoint. After a failure above, the next run counts all of it again.
+  // Setting these makes this run the next one's checkpoint. If the loop failed, the next run reads
+  // and counts it all again.
   run.figures.event_types = types;
   run.figures.events_listed = report.events_listed;
   run.figures.events_missed = report.events_missed;
 }
 
 /**
- * A checkpoint says nothing of a type that it did not read, so Paddle's whole list of that one
- * follows. It comes second, so that refunds are in before the payments that they return.
+ * Lists the types that the last check read back to its checkpoint, and then all that Paddle keeps
+ * of any other type. In that order, refunds are logged before the payments that they return.
  */
 async function* listEvents(
   { api }: Run,

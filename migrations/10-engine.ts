@@ -48,6 +48,25 @@ FROM paddle.versions v, LATERAL (
 WHERE o.event_id NOT IN (
   SELECT event_id FROM paddle.events WHERE entity_id = ANY (ARRAY(SELECT entity_id FROM paddle.set_aside)));
 
+-- Three branches, so that a filter on subscription_id reaches an index in each: a subscription's own
+-- events, other kinds' events by their outcomes, and the rest, which have no subscription so far.
+-- Each branch marks its rows with is_here, since a WHERE inside it would make a join scan the log.
+
+CREATE OR REPLACE VIEW paddle.event_states AS
+SELECT event_id, placed.subscription_id, coalesce(o.state, 'pending') AS state, o.reason
+FROM (
+  SELECT event_id, entity_id AS subscription_id,
+         event_type LIKE 'subscription.%' AND entity_id <> event_id AS is_here, false AS only_if_pending
+  FROM paddle.events
+  UNION ALL
+  SELECT event_id, subscription_id, event_type NOT LIKE 'subscription.%', false FROM paddle.outcomes
+  UNION ALL
+  SELECT event_id, NULL, event_type NOT LIKE 'subscription.%' OR entity_id = event_id,
+         event_type NOT LIKE 'subscription.%'
+  FROM paddle.events
+) placed LEFT JOIN paddle.outcomes o USING (event_id)
+WHERE is_here AND (NOT only_if_pending OR o.state IS NULL);
+
 ALTER TABLE paddle.flags ADD params jsonb NOT NULL DEFAULT '{}';
 
 -- With no NOTIFY: one holds a lock until its commit is on disk, so commits could not share a flush.

@@ -21,8 +21,9 @@ CREATE INDEX tokens_by_any_case ON paddle.tokens (lower(account_id COLLATE "C"))
 CREATE INDEX links_by_any_case ON paddle.links (lower(account_id COLLATE "C"));
 CREATE INDEX grants_by_any_case ON paddle.grants (lower(account_id COLLATE "C"));
 
--- A failed event may be all that is known of a customer's subscription.
-CREATE INDEX outcomes_failed_by_customer ON paddle.outcomes (customer_id) WHERE state = 'failed';
+-- Erasure and export find a customer's events and accounts by these, and search their failed events.
+CREATE INDEX outcomes_by_customer ON paddle.outcomes (customer_id) WHERE customer_id IS NOT NULL;
+CREATE INDEX changes_by_customer ON paddle.changes (customer_id) WHERE account_id IS NOT NULL;
 
 CREATE TABLE paddle.idempotency_keys (
   key          text COLLATE "C" PRIMARY KEY,

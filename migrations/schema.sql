@@ -2,80 +2,99 @@
 
 CREATE SCHEMA paddle;
 
-CREATE FUNCTION paddle.access_of(account_id text, plan text, resource text) RETURNS json
-    LANGUAGE plpgsql STABLE PARALLEL SAFE
+CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb
+    LANGUAGE plpgsql STABLE SECURITY DEFINER PARALLEL SAFE
+    SET search_path TO 'pg_catalog', 'pg_temp'
     AS $$
 BEGIN
-  IF resource IS NULL THEN
-    RETURN (
-    SELECT json_build_object(
-      'account_id', access_of.account_id,
-      'is_entitled', count(*) > 0,
-      'entitlements', coalesce(json_agg(e) FILTER (WHERE e.plan <> ''), '[]'))
-    FROM (
-      SELECT h.resource, h.plan, least(sum(h.quantity), 2147483647)::integer AS quantity FROM paddle.holdings h
-      WHERE h.account_id = access_of.account_id AND true
-        AND (access_of.plan IS NULL OR h.plan = access_of.plan)
-      GROUP BY h.plan, h.resource ORDER BY h.plan, h.resource
-    ) e);
-  END IF;
-  RETURN (
-    SELECT json_build_object(
-      'account_id', access_of.account_id,
-      'is_entitled', count(*) > 0,
-      'entitlements', coalesce(json_agg(e) FILTER (WHERE e.plan <> ''), '[]'))
-    FROM (
-      SELECT h.resource, h.plan, least(sum(h.quantity), 2147483647)::integer AS quantity FROM paddle.holdings h
-      WHERE h.account_id = access_of.account_id AND h.resource = access_of.resource
-        AND (access_of.plan IS NULL OR h.plan = access_of.plan)
-      GROUP BY h.plan, h.resource ORDER BY h.plan, h.resource
-    ) e);
+  RETURN (SELECT answer FROM paddle.answer_accounts(ARRAY[account_id]) answer);
 END $$;
 
-CREATE FUNCTION paddle.access_of_customer(id text) RETURNS json
+CREATE FUNCTION paddle.answer_accounts(id_list text[]) RETURNS SETOF json
     LANGUAGE plpgsql STABLE PARALLEL SAFE
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET jit TO 'off'
+    SET "TimeZone" TO 'UTC'
     AS $$
 BEGIN
-  RETURN (SELECT json_build_object('customer_id', id, 'is_entitled', plans <> '{}' OR EXISTS (SELECT FROM (
+  RETURN QUERY SELECT (SELECT to_json(answer) FROM (
+  SELECT access.*,
+    (
+  SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
+  FROM paddle.plans p, jsonb_each(p.features) f WHERE p.plan = ANY (ARRAY(SELECT plan FROM (SELECT * FROM paddle.holdings WHERE account_id = asked.id) h))) AS features,
+    own.*,
+    ARRAY(
+      SELECT to_jsonb(p) - '{quantities, line_ids}'::text[] FROM paddle.purchases p
+      WHERE account_id = asked.id ORDER BY purchased_at DESC, transaction_id DESC, price_id DESC
+    ) AS purchases
+  FROM (
+  SELECT asked.id AS account_id, count(*) > 0 AS is_entitled,
+         coalesce(to_json(array_agg(e) FILTER (WHERE e.plan <> '')), '[]') AS entitlements
+  FROM (
+    SELECT resource, plan, least(sum(quantity), 2147483647)::integer AS quantity FROM (SELECT * FROM paddle.holdings WHERE account_id = asked.id) h
+    GROUP BY plan, resource ORDER BY plan, resource
+  ) e) access, (
+    SELECT coalesce(bool_or(has_had_trial), false) AS has_had_trial,
+           coalesce(json_agg(to_json(documented)
+             ORDER BY coalesce(s.started_at, first_occurred_at) DESC, s.subscription_id DESC), '[]') AS subscriptions
+    FROM paddle.subscriptions s, LATERAL (
+      SELECT subscription_id, customer_id, account_id, resource, status, is_entitled, plans, held_plans,
+             quantities, started_at, trial_ends_at, current_period_start, current_period_end, next_billed_at,
+             paused_at, canceled_at, past_due_since, scheduled_change_action, scheduled_change_at,
+             collection_mode, currency_code, billing_interval, billing_frequency, custom_data,
+             last_event_id, last_occurred_at,
+             ARRAY(SELECT i FROM jsonb_to_recordset(items) AS i(price_id text, product_id text, quantity integer, plan text,
+  product_name text, price_name text, list_amount bigint, list_currency_code text)) AS items
+    ) documented
+    WHERE s.account_id = asked.id
+  ) own) answer)
+  FROM unnest(id_list) AS asked (id);
+END $$;
+
+CREATE FUNCTION paddle.answer_customers(id_list text[]) RETURNS SETOF json
+    LANGUAGE plpgsql STABLE PARALLEL SAFE
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET jit TO 'off'
+    SET "TimeZone" TO 'UTC'
+    AS $$
+BEGIN
+  RETURN QUERY SELECT (SELECT to_json(answer) FROM (
+  SELECT customer_id, plans <> '{}' OR EXISTS (SELECT FROM (
   SELECT quantities FROM paddle.subscriptions WHERE customer_id = own.customer_id AND is_entitled
   UNION ALL
   SELECT quantities FROM paddle.purchases WHERE customer_id = own.customer_id AND quantities <> '{}'
-) AS paid_for), 'plans', plans)
-          FROM (SELECT own.*, ARRAY(
+) AS paid_for) AS is_entitled, plans
+  FROM (SELECT customer_id, ARRAY(
   SELECT plan FROM (
   SELECT quantities FROM paddle.subscriptions WHERE customer_id = own.customer_id AND is_entitled
   UNION ALL
   SELECT quantities FROM paddle.purchases WHERE customer_id = own.customer_id AND quantities <> '{}'
 ) AS paid_for,
        jsonb_object_keys(CASE jsonb_typeof(quantities) WHEN 'object' THEN quantities END) AS plan
-  GROUP BY plan ORDER BY plan COLLATE "C") AS plans FROM (SELECT id AS customer_id) own OFFSET 0) own);
+  GROUP BY plan ORDER BY plan COLLATE "C") AS plans FROM (SELECT asked.id AS customer_id) own OFFSET 0) own) answer)
+  FROM unnest(id_list) AS asked (id);
 END $$;
 
-CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb
-    LANGUAGE plpgsql STABLE SECURITY DEFINER PARALLEL SAFE
-    SET search_path TO 'pg_catalog', 'pg_temp'
+CREATE FUNCTION paddle.answer_entitlements(id_list text[], plan_list text[], resource_list text[]) RETURNS SETOF json
+    LANGUAGE plpgsql STABLE PARALLEL SAFE
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET jit TO 'off'
     SET "TimeZone" TO 'UTC'
     AS $$
 BEGIN
-  RETURN paddle.access_of(account_id, NULL, NULL)::jsonb || jsonb_build_object(
-    'features', paddle.features(account_id),
-    'has_had_trial', EXISTS (
-      SELECT FROM paddle.subscriptions s WHERE s.account_id = account.account_id AND s.has_had_trial),
-    'subscriptions', ARRAY(
-      SELECT to_jsonb(documented) FROM (
-        SELECT subscription_id, customer_id, s.account_id, resource, status, is_entitled, plans, held_plans,
-               quantities, started_at, trial_ends_at, current_period_start, current_period_end, next_billed_at,
-               paused_at, canceled_at, past_due_since, scheduled_change_action, scheduled_change_at,
-               collection_mode, currency_code, billing_interval, billing_frequency, custom_data,
-               last_event_id, last_occurred_at,
-               ARRAY(SELECT to_jsonb(i) - 'subscription_id' FROM paddle.subscription_items i
-                     WHERE i.subscription_id = s.subscription_id) AS items
-        FROM paddle.subscriptions s WHERE s.account_id = account.account_id
-        ORDER BY coalesce(started_at, first_occurred_at) DESC, subscription_id DESC
-      ) documented),
-    'purchases', ARRAY(
-      SELECT to_jsonb(p) - '{quantities, line_ids}'::text[] FROM paddle.purchases p
-      WHERE p.account_id = account.account_id ORDER BY purchased_at DESC, transaction_id DESC, price_id DESC));
+  RETURN QUERY SELECT (SELECT to_json(answer) FROM (
+  SELECT asked.id AS account_id, count(*) > 0 AS is_entitled,
+         coalesce(to_json(array_agg(e) FILTER (WHERE e.plan <> '')), '[]') AS entitlements
+  FROM (
+    SELECT resource, plan, least(sum(quantity), 2147483647)::integer AS quantity FROM (
+  SELECT * FROM (
+    SELECT * FROM paddle.holdings WHERE account_id = asked.id AND asked.resource IS NULL
+    UNION ALL
+    SELECT * FROM paddle.holdings WHERE account_id = asked.id AND resource = asked.resource
+  ) h WHERE asked.plan IS NULL OR h.plan = asked.plan) h
+    GROUP BY plan, resource ORDER BY plan, resource
+  ) e) answer)
+  FROM unnest(id_list, plan_list, resource_list) AS asked (id, plan, resource);
 END $$;
 
 CREATE FUNCTION paddle.append_events(environment text, source text, envelopes json, bodies bytea) RETURNS text[]
@@ -208,9 +227,9 @@ BEGIN
     held := ARRAY(SELECT h.plan FROM paddle.holdings h
                   WHERE h.account_id = features.account_id AND h.resource = features.resource);
   END IF;
-  -- Of two values for one key, the later stays.
-  RETURN (SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
-          FROM paddle.plans p, jsonb_each(p.features) f WHERE p.plan = ANY (held));
+  RETURN (
+  SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
+  FROM paddle.plans p, jsonb_each(p.features) f WHERE p.plan = ANY (held));
 END $$;
 
 CREATE FUNCTION paddle.guard_body() RETURNS trigger
@@ -828,7 +847,7 @@ UNION ALL
             bool_and(p.is_ignored) AS are_ignored,
             (COALESCE((a.line_ids <@ array_agg(line_id.line_id)), false) OR COALESCE(( SELECT transactions.is_one_time
                    FROM paddle.transactions
-                  WHERE (transactions.transaction_id = (a.transaction_id COLLATE "default"))), false)) AS are_all
+                  WHERE (transactions.transaction_id = (a.transaction_id COLLATE "default"))), false)) AS is_only_purchases
            FROM (paddle.purchases p
              LEFT JOIN LATERAL unnest(p.line_ids) line_id(line_id) ON (true))
           WHERE ((p.transaction_id = (a.transaction_id COLLATE "default")) AND ((a.line_ids IS NULL) OR (line_id.line_id = ANY (a.line_ids))))) purchases
@@ -839,11 +858,12 @@ UNION ALL
          LIMIT 1) s ON (true))
   WHERE ((a.action = ANY (ARRAY['refund'::text, 'chargeback'::text, 'chargeback_warning'::text])) AND (a.status = 'approved'::text) AND
         CASE
-            WHEN (a.action = 'refund'::text) THEN ((NOT a.is_tax_only) AND (purchases.still_grants OR (s.is_entitled AND (NOT purchases.are_all))))
-            ELSE ((COALESCE(purchases.are_ignored, (NOT purchases.are_all)) AND (purchases.are_all OR s.is_ignored)) IS NOT TRUE)
-        END AND (NOT (EXISTS ( SELECT
-           FROM paddle.adjustments reversal
-          WHERE ((reversal.transaction_id = a.transaction_id) AND (reversal.action = (a.action || '_reverse'::text)) AND (reversal.status = 'approved'::text) AND (reversal.first_occurred_at >= a.first_occurred_at))))))
+            WHEN (a.action = 'refund'::text) THEN ((NOT a.is_tax_only) AND (purchases.still_grants OR (s.is_entitled AND (NOT purchases.is_only_purchases))))
+            ELSE ((COALESCE(purchases.are_ignored, (NOT purchases.is_only_purchases)) AND (purchases.is_only_purchases OR s.is_ignored)) IS NOT TRUE)
+        END AND ( SELECT ((count(*) FILTER (WHERE (r.is_reversal AND (adjustments.first_occurred_at >= a.first_occurred_at))) = 0) OR (count(*) FILTER (WHERE r.is_reversal) <= count(*) FILTER (WHERE ((adjustments.action = a.action) AND ((adjustments.status = 'reversed'::text) OR ((adjustments.status = 'approved'::text) AND (ROW(adjustments.first_occurred_at, adjustments.adjustment_id) < ROW(a.first_occurred_at, a.adjustment_id))))))))
+           FROM paddle.adjustments,
+            LATERAL ( SELECT ((adjustments.action = (a.action || '_reverse'::text)) AND (adjustments.status = 'approved'::text)) AS "?column?") r(is_reversal)
+          WHERE (adjustments.transaction_id = a.transaction_id)))
 UNION ALL
  SELECT 'duplicate_subscription'::text AS kind,
     ('dup_'::text || "left"(md5((jsonb_build_array(suspect.account_id, duplicates.resource, duplicates.plan))::text), 24)) AS subject,
@@ -1227,7 +1247,7 @@ CREATE VIEW paddle.ended_checks AS
             WHEN (checks.finished_at IS NULL) THEN 'Its process stopped halfway.'::text
             ELSE NULL::text
         END) AS error,
-    (GREATEST(checks.started_at, checks.finished_at) <= (statement_timestamp() + '00:01:00'::interval)) AS is_dated,
+    (GREATEST(checks.started_at, checks.finished_at) <= (statement_timestamp() + '00:01:00'::interval)) AS has_sound_time,
     checks.events_listed,
     checks.events_missed,
     checks.subscriptions_listed,
@@ -1330,16 +1350,29 @@ CREATE TABLE paddle.erasures (
 );
 
 CREATE VIEW paddle.event_states AS
- SELECT e.event_id,
-        CASE
-            WHEN (o.state IS NOT NULL) THEN o.subscription_id
-            WHEN (e.event_type ~~ 'subscription.%'::text) THEN NULLIF(e.entity_id, e.event_id)
-            ELSE NULL::text
-        END AS subscription_id,
+ SELECT placed.event_id,
+    placed.subscription_id,
     COALESCE(o.state, 'pending'::text) AS state,
     o.reason
-   FROM (paddle.events e
-     LEFT JOIN paddle.outcomes o USING (event_id));
+   FROM (( SELECT events.event_id,
+            events.entity_id AS subscription_id,
+            ((events.event_type ~~ 'subscription.%'::text) AND (events.entity_id <> events.event_id)) AS is_here,
+            false AS only_if_pending
+           FROM paddle.events
+        UNION ALL
+         SELECT outcomes.event_id,
+            outcomes.subscription_id,
+            (outcomes.event_type !~~ 'subscription.%'::text),
+            false
+           FROM paddle.outcomes
+        UNION ALL
+         SELECT events.event_id,
+            NULL::text,
+            ((events.event_type !~~ 'subscription.%'::text) OR (events.entity_id = events.event_id)),
+            (events.event_type !~~ 'subscription.%'::text)
+           FROM paddle.events) placed
+     LEFT JOIN paddle.outcomes o USING (event_id))
+  WHERE (placed.is_here AND ((NOT placed.only_if_pending) OR (o.state IS NULL)));
 
 CREATE TABLE paddle.grants (
     grant_id text DEFAULT ('grant_'::text || replace((gen_random_uuid())::text, '-'::text, ''::text)) NOT NULL COLLATE pg_catalog."C",
@@ -1480,6 +1513,11 @@ CREATE VIEW paddle.refusals AS
    FROM paddle.deliveries
   WHERE ((deliveries.outcome <> ALL (ARRAY['accepted'::text, 'duplicate'::text])) AND (deliveries.last_at <= (statement_timestamp() + '00:01:00'::interval)));
 
+CREATE TABLE paddle.running_reprojections (
+    run_id uuid NOT NULL,
+    alive_at timestamp with time zone DEFAULT now() NOT NULL
+);
+
 CREATE VIEW paddle.standing_refusals AS
  WITH cleared AS MATERIALIZED (
          SELECT GREATEST('-infinity'::timestamp with time zone, ( SELECT acceptances.last_at
@@ -1487,7 +1525,7 @@ CREATE VIEW paddle.standing_refusals AS
                   ORDER BY acceptances.hour DESC, acceptances.last_at DESC
                  LIMIT 1), ( SELECT (ended_checks.started_at - '00:05:00'::interval)
                    FROM paddle.ended_checks
-                  WHERE ((ended_checks.error IS NULL) AND ended_checks.is_dated AND ((ended_checks.events_missed = 0) OR (ended_checks.events_missed IS NULL)))
+                  WHERE ((ended_checks.error IS NULL) AND ended_checks.has_sound_time AND ((ended_checks.events_missed = 0) OR (ended_checks.events_missed IS NULL)))
                   ORDER BY ended_checks."position" DESC
                  LIMIT 1)) AS at
         )
@@ -1522,14 +1560,14 @@ CREATE VIEW paddle.status AS
             ended_checks.started_at,
             ended_checks.finished_at,
             ended_checks.error,
-            ended_checks.is_dated,
+            ended_checks.has_sound_time,
             ended_checks.events_listed,
             ended_checks.events_missed,
             ended_checks.subscriptions_listed,
             ended_checks.subscriptions_held,
             ended_checks.repaired
            FROM paddle.ended_checks
-          WHERE ((ended_checks.error IS NULL) AND ended_checks.is_dated)
+          WHERE ((ended_checks.error IS NULL) AND ended_checks.has_sound_time)
         ), figures AS MATERIALIZED (
          SELECT statement_timestamp() AS as_of,
             (settled.total + work.events) AS events_received,
@@ -1598,7 +1636,7 @@ CREATE VIEW paddle.status AS
                     passed.started_at,
                     passed.finished_at,
                     passed.error,
-                    passed.is_dated,
+                    passed.has_sound_time,
                     passed.events_listed,
                     passed.events_missed,
                     passed.subscriptions_listed,
@@ -1612,7 +1650,7 @@ CREATE VIEW paddle.status AS
                     passed.started_at,
                     passed.finished_at,
                     passed.error,
-                    passed.is_dated,
+                    passed.has_sound_time,
                     passed.events_listed,
                     passed.events_missed,
                     passed.subscriptions_listed,
@@ -1827,6 +1865,9 @@ ALTER TABLE ONLY paddle.queue
 ALTER TABLE ONLY paddle.redactions
     ADD CONSTRAINT redactions_pkey PRIMARY KEY (event_id);
 
+ALTER TABLE ONLY paddle.running_reprojections
+    ADD CONSTRAINT running_reprojections_pkey PRIMARY KEY (run_id);
+
 ALTER TABLE ONLY paddle.set_aside
     ADD CONSTRAINT set_aside_pkey PRIMARY KEY (entity_id);
 
@@ -1864,6 +1905,8 @@ CREATE INDEX adjustments_for_listing ON paddle.adjustments USING btree (action, 
 
 CREATE INDEX admin_actions_reprojections ON paddle.admin_actions USING btree ("position") WHERE (action = ANY (ARRAY['reproject'::text, 'reproject_finished'::text]));
 
+CREATE INDEX changes_by_customer ON paddle.changes USING btree (customer_id) WHERE (account_id IS NOT NULL);
+
 CREATE INDEX checks_comparisons ON paddle.checks USING btree ("position") WHERE (kind = 'full'::text);
 
 CREATE INDEX checks_passed ON paddle.checks USING btree (finished_at) WHERE (error IS NULL);
@@ -1894,9 +1937,9 @@ CREATE INDEX links_by_account ON paddle.links USING btree (account_id);
 
 CREATE INDEX links_by_any_case ON paddle.links USING btree (lower((account_id COLLATE "C")));
 
-CREATE INDEX outcomes_by_version ON paddle.outcomes USING btree (event_type, version);
+CREATE INDEX outcomes_by_customer ON paddle.outcomes USING btree (customer_id) WHERE (customer_id IS NOT NULL);
 
-CREATE INDEX outcomes_failed_by_customer ON paddle.outcomes USING btree (customer_id) WHERE (state = 'failed'::text);
+CREATE INDEX outcomes_by_version ON paddle.outcomes USING btree (event_type, version);
 
 CREATE INDEX outcomes_for_listing ON paddle.outcomes USING btree (state, event_type, occurred_at, event_id);
 
@@ -2020,11 +2063,13 @@ ALTER TABLE ONLY paddle.console_job_pages
 ALTER TABLE ONLY paddle.granted_plans
     ADD CONSTRAINT granted_plans_grant_id_fkey FOREIGN KEY (grant_id) REFERENCES paddle.grants(grant_id) ON UPDATE CASCADE ON DELETE CASCADE;
 
-REVOKE ALL ON FUNCTION paddle.access_of(account_id text, plan text, resource text) FROM PUBLIC;
-
-REVOKE ALL ON FUNCTION paddle.access_of_customer(id text) FROM PUBLIC;
-
 REVOKE ALL ON FUNCTION paddle.account(account_id text) FROM PUBLIC;
+
+REVOKE ALL ON FUNCTION paddle.answer_accounts(id_list text[]) FROM PUBLIC;
+
+REVOKE ALL ON FUNCTION paddle.answer_customers(id_list text[]) FROM PUBLIC;
+
+REVOKE ALL ON FUNCTION paddle.answer_entitlements(id_list text[], plan_list text[], resource_list text[]) FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION paddle.append_events(environment text, source text, envelopes json, bodies bytea) FROM PUBLIC;
 

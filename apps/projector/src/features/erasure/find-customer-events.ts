@@ -15,14 +15,13 @@ export interface CustomerEvents {
   entityIds: string[];
 }
 
-/**
- * Erasure is rare, so it scans the log and spares every event an index by customer.
- * Where no outcome names a customer, as while an event is pending, only the body can.
- */
+/** The entities that have an event which names the customer. Of a pending event only the body can tell. */
 const CANDIDATES = `
-  SELECT DISTINCT e.entity_id FROM paddle.events e LEFT JOIN paddle.outcomes o USING (event_id)
-  WHERE CASE WHEN o.customer_id IS NULL THEN position(convert_to($1, 'UTF8') IN e.body) > 0
-             ELSE o.customer_id = $1 END`;
+  SELECT (SELECT entity_id FROM paddle.events e WHERE e.event_id = o.event_id)
+  FROM paddle.outcomes o WHERE customer_id = $1
+  UNION
+  SELECT entity_id FROM paddle.queue q
+  WHERE (SELECT position(convert_to($1, 'UTF8') IN body) > 0 FROM paddle.events e WHERE e.event_id = q.event_id)`;
 
 const HISTORIES = `
   SELECT event_id, event_type, entity_id, occurred_at, source, body,
@@ -61,6 +60,6 @@ export function findCustomerEvents(
       }
       return { events: [...events.values()], entityIds: [...theirs] };
     },
-    { isReadOnly: true, timeoutMs: SCAN_TIMEOUT_MS },
+    { isReadOnly: true, isByKey: true, timeoutMs: SCAN_TIMEOUT_MS },
   );
 }

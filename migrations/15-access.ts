@@ -71,13 +71,8 @@ const sharesOf = (table: string, isLeader: string): string => /* sql */ `
 
 /** In the queries from here on, `asked` is one of the site's questions. */
 const HELD_BY_ACCOUNT = 'SELECT * FROM paddle.holdings WHERE account_id = asked.id';
-/** No index can serve "the resource is null, or it matches", so each case has its own branch. */
-const HELD_AS_ASKED = /* sql */ `
-  SELECT * FROM (
-    ${HELD_BY_ACCOUNT} AND asked.resource IS NULL
-    UNION ALL
-    ${HELD_BY_ACCOUNT} AND resource = asked.resource
-  ) h WHERE asked.plan IS NULL OR h.plan = asked.plan`;
+const HELD_OF_PLAN = `${HELD_BY_ACCOUNT} AND (asked.plan IS NULL OR plan = asked.plan)`;
+const HELD_OF_RESOURCE = `${HELD_OF_PLAN} AND resource = asked.resource`;
 
 /** One account's entitlements. For one account, grouping is cheaper than the view. */
 const entitlementsIn = (holdings: string): string => /* sql */ `
@@ -121,17 +116,17 @@ const ACCOUNT = /* sql */ `
   ) own`;
 
 /**
- * A function that takes many questions, as an array for each parameter, and gives their answers in
- * order. Starting a query costs several times as much as one answer, and planning it far more.
+ * A function that takes many questions, as an array for each parameter, and gives their answers as
+ * JSON, in order. Starting a query costs several times as much as one answer, and planning it far more.
  */
 function answering(name: string, parameters: readonly string[], answer: string): string {
   const arrays = parameters.map((parameter) => `${parameter}_list`);
   return /* sql */ `
-CREATE FUNCTION paddle.${name}(${arrays.map((array) => `${array} text[]`).join(', ')}) RETURNS SETOF json
+CREATE FUNCTION paddle.${name}(${arrays.map((array) => `${array} text[]`).join(', ')}) RETURNS SETOF text
 LANGUAGE plpgsql STABLE PARALLEL SAFE
 SET plan_cache_mode = force_generic_plan SET jit = off SET TimeZone = 'UTC' AS $$
 BEGIN
-  RETURN QUERY SELECT (SELECT to_json(answer) FROM (${answer}) answer)
+  RETURN QUERY SELECT (SELECT to_json(answer)::text FROM (${answer}) answer)
   FROM unnest(${arrays.join(', ')}) AS asked (${parameters.join(', ')});
 END $$;`;
 }
@@ -238,14 +233,15 @@ BEGIN
 END $$;
 
 -- The answers of GET accounts/{id}/entitlements, customers/{id}/access and accounts/{id}.
-${answering('answer_entitlements', ['id', 'plan', 'resource'], entitlementsIn(HELD_AS_ASKED))}
+${answering('answer_entitlements', ['id', 'plan'], entitlementsIn(HELD_OF_PLAN))}
+${answering('answer_resources', ['id', 'plan', 'resource'], entitlementsIn(HELD_OF_RESOURCE))}
 ${answering('answer_customers', ['id'], CUSTOMER_ACCESS)}
 ${answering('answer_accounts', ['id'], ACCOUNT)}
 
 CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-  RETURN (SELECT answer FROM paddle.answer_accounts(ARRAY[account_id]) answer);
+  RETURN (SELECT paddle.answer_accounts(ARRAY[account_id]))::jsonb;
 END $$;
 
 -- Last, since this makes the site's reads wait until the commit.

@@ -7,17 +7,17 @@ CREATE FUNCTION paddle.account(account_id text) RETURNS jsonb
     SET search_path TO 'pg_catalog', 'pg_temp'
     AS $$
 BEGIN
-  RETURN (SELECT answer FROM paddle.answer_accounts(ARRAY[account_id]) answer);
+  RETURN (SELECT paddle.answer_accounts(ARRAY[account_id]))::jsonb;
 END $$;
 
-CREATE FUNCTION paddle.answer_accounts(id_list text[]) RETURNS SETOF json
+CREATE FUNCTION paddle.answer_accounts(id_list text[]) RETURNS SETOF text
     LANGUAGE plpgsql STABLE PARALLEL SAFE
     SET plan_cache_mode TO 'force_generic_plan'
     SET jit TO 'off'
     SET "TimeZone" TO 'UTC'
     AS $$
 BEGIN
-  RETURN QUERY SELECT (SELECT to_json(answer) FROM (
+  RETURN QUERY SELECT (SELECT to_json(answer)::text FROM (
   SELECT access.*,
     (
   SELECT coalesce(jsonb_object_agg(f.key, f.value ORDER BY f.value), '{}')
@@ -51,14 +51,14 @@ BEGIN
   FROM unnest(id_list) AS asked (id);
 END $$;
 
-CREATE FUNCTION paddle.answer_customers(id_list text[]) RETURNS SETOF json
+CREATE FUNCTION paddle.answer_customers(id_list text[]) RETURNS SETOF text
     LANGUAGE plpgsql STABLE PARALLEL SAFE
     SET plan_cache_mode TO 'force_generic_plan'
     SET jit TO 'off'
     SET "TimeZone" TO 'UTC'
     AS $$
 BEGIN
-  RETURN QUERY SELECT (SELECT to_json(answer) FROM (
+  RETURN QUERY SELECT (SELECT to_json(answer)::text FROM (
   SELECT customer_id, plans <> '{}' OR EXISTS (SELECT FROM (
   SELECT quantities FROM paddle.subscriptions WHERE customer_id = own.customer_id AND is_entitled
   UNION ALL
@@ -75,23 +75,35 @@ BEGIN
   FROM unnest(id_list) AS asked (id);
 END $$;
 
-CREATE FUNCTION paddle.answer_entitlements(id_list text[], plan_list text[], resource_list text[]) RETURNS SETOF json
+CREATE FUNCTION paddle.answer_entitlements(id_list text[], plan_list text[]) RETURNS SETOF text
     LANGUAGE plpgsql STABLE PARALLEL SAFE
     SET plan_cache_mode TO 'force_generic_plan'
     SET jit TO 'off'
     SET "TimeZone" TO 'UTC'
     AS $$
 BEGIN
-  RETURN QUERY SELECT (SELECT to_json(answer) FROM (
+  RETURN QUERY SELECT (SELECT to_json(answer)::text FROM (
   SELECT asked.id AS account_id, count(*) > 0 AS is_entitled,
          coalesce(to_json(array_agg(e) FILTER (WHERE e.plan <> '')), '[]') AS entitlements
   FROM (
-    SELECT resource, plan, least(sum(quantity), 2147483647)::integer AS quantity FROM (
-  SELECT * FROM (
-    SELECT * FROM paddle.holdings WHERE account_id = asked.id AND asked.resource IS NULL
-    UNION ALL
-    SELECT * FROM paddle.holdings WHERE account_id = asked.id AND resource = asked.resource
-  ) h WHERE asked.plan IS NULL OR h.plan = asked.plan) h
+    SELECT resource, plan, least(sum(quantity), 2147483647)::integer AS quantity FROM (SELECT * FROM paddle.holdings WHERE account_id = asked.id AND (asked.plan IS NULL OR plan = asked.plan)) h
+    GROUP BY plan, resource ORDER BY plan, resource
+  ) e) answer)
+  FROM unnest(id_list, plan_list) AS asked (id, plan);
+END $$;
+
+CREATE FUNCTION paddle.answer_resources(id_list text[], plan_list text[], resource_list text[]) RETURNS SETOF text
+    LANGUAGE plpgsql STABLE PARALLEL SAFE
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET jit TO 'off'
+    SET "TimeZone" TO 'UTC'
+    AS $$
+BEGIN
+  RETURN QUERY SELECT (SELECT to_json(answer)::text FROM (
+  SELECT asked.id AS account_id, count(*) > 0 AS is_entitled,
+         coalesce(to_json(array_agg(e) FILTER (WHERE e.plan <> '')), '[]') AS entitlements
+  FROM (
+    SELECT resource, plan, least(sum(quantity), 2147483647)::integer AS quantity FROM (SELECT * FROM paddle.holdings WHERE account_id = asked.id AND (asked.plan IS NULL OR plan = asked.plan) AND resource = asked.resource) h
     GROUP BY plan, resource ORDER BY plan, resource
   ) e) answer)
   FROM unnest(id_list, plan_list, resource_list) AS asked (id, plan, resource);
@@ -2069,7 +2081,9 @@ REVOKE ALL ON FUNCTION paddle.answer_accounts(id_list text[]) FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION paddle.answer_customers(id_list text[]) FROM PUBLIC;
 
-REVOKE ALL ON FUNCTION paddle.answer_entitlements(id_list text[], plan_list text[], resource_list text[]) FROM PUBLIC;
+REVOKE ALL ON FUNCTION paddle.answer_entitlements(id_list text[], plan_list text[]) FROM PUBLIC;
+
+REVOKE ALL ON FUNCTION paddle.answer_resources(id_list text[], plan_list text[], resource_list text[]) FROM PUBLIC;
 
 REVOKE ALL ON FUNCTION paddle.append_events(environment text, source text, envelopes json, bodies bytea) FROM PUBLIC;
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { Answers } from '#projector/features/site/answers';
 import { openLedger } from '../support/open-ledger.js';
 import { countRowsRead } from '../support/rows-read.js';
 
@@ -107,8 +108,8 @@ it('scenario 55: asking for each of many resources of one account is linear', as
     "WHERE paddle.is_entitled(account_id, 'pro', resource)",
     "WHERE NOT paddle.is_entitled(account_id, 'pro', resource || ' unknown')",
     "WHERE NOT paddle.is_entitled(account_id, 'another plan')",
-    `, paddle.answer_entitlements(ARRAY[account_id], '{NULL}', ARRAY[resource]) AS answer
-     WHERE json_array_length(answer -> 'entitlements') = 1`,
+    `, paddle.answer_resources(ARRAY[account_id], '{NULL}', ARRAY[resource]) AS answer
+     WHERE json_array_length(answer::json -> 'entitlements') = 1`,
   ]) {
     const { rows, read } = await measure(ledger, `SELECT FROM page ${question}`);
     expect(rows).toHaveLength(100);
@@ -118,7 +119,7 @@ it('scenario 55: asking for each of many resources of one account is linear', as
 });
 
 it('gives the sums of holdings, in the view and to the API, for every mix of sources', async () => {
-  const { sql } = await openLedger();
+  const { sql, database } = await openLedger();
   // Each group's number says, in base 3, how many subscriptions, running and ended grants it has.
   await sql(`
     CREATE TABLE groups AS
@@ -140,16 +141,19 @@ it('gives the sums of holdings, in the view and to the API, for every mix of sou
   expect(sums).toHaveLength(96);
   expect(await sql('SELECT * FROM paddle.entitlements ORDER BY 1, 2, 3')).toEqual(sums);
 
-  // One batch has every kind of question, and each answer must come in its question's place.
+  // Those that are asked at once share queries, and each must get its own answer.
   const questions = await sql(`
     SELECT * FROM (SELECT DISTINCT account_id FROM groups) accounts,
       unnest('{NULL,a}'::text[]) AS plan, unnest('{NULL,shop}'::text[]) AS resource
     ORDER BY md5(concat(account_id, plan, resource))`);
-  const answers = await sql(
-    'SELECT answer FROM paddle.answer_entitlements($1, $2, $3) AS answer',
-    ['account_id', 'plan', 'resource'].map((name) => questions.map((question) => question[name])),
-  );
-  expect(answers.map(({ answer }) => answer)).toEqual(
+  const answers = new Answers(database);
+  const ask = ({ account_id, plan, resource }) =>
+    answers.entitlements({
+      id: account_id,
+      plan: plan ?? undefined,
+      resource: resource ?? undefined,
+    });
+  expect(await Promise.all(questions.map(ask))).toEqual(
     questions.map((question) => {
       const entitlements = sums
         .filter((sum) => Object.entries(question).every(([name, is]) => !is || sum[name] === is))

@@ -1,7 +1,8 @@
 import type { Database } from '#infra/database/database';
 import { DatabaseUnavailable } from '#infra/database/faults';
 
-type Key = Record<string, string | undefined>;
+/** The arguments of one call, by name. */
+export type Key = Record<string, unknown>;
 
 interface Question {
   key: Key;
@@ -11,6 +12,7 @@ interface Question {
 
 /** With two, PostgreSQL works on one batch while we answer the other. */
 const MAX_IN_FLIGHT = 2;
+
 const MAX_BATCH = 500;
 /** Every later question waits behind a connection that has died in silence. */
 const TIMEOUT_MS = 10_000;
@@ -33,12 +35,13 @@ export class Lookup {
   ) {
     this.patterns = new Map(Object.entries(parameters));
     const arrays = Object.keys(parameters).map((_, index) => `$${index + 1}`);
-    this.text = `SELECT json::text FROM paddle.${name}(${arrays.join()}) AS json`;
+    this.text = `SELECT paddle.${name}(${arrays.join()}) AS json`;
   }
 
-  accepts(key: Record<string, unknown>): boolean {
+  accepts(key: Key): boolean {
     return Object.entries(key).every(
-      ([name, value]) => typeof value === 'string' && this.patterns.get(name)?.test(value),
+      ([name, value]) =>
+        value === undefined || (typeof value === 'string' && this.patterns.get(name)?.test(value)),
     );
   }
 

@@ -30,7 +30,7 @@ export class SiteController {
   @Shortcut('customer')
   @Describe("Whether a customer's access is paid", CustomerAccess)
   access(@Input() { id }: CustomerInput): Promise<CustomerAccess> {
-    return this.answers.customer(id);
+    return this.answers.ask('customer', { id });
   }
 
   @Get('accounts/:id/entitlements')
@@ -44,7 +44,7 @@ export class SiteController {
   @Shortcut('account')
   @Describe('All that a billing page shows of an account', AccountSummary)
   account(@Input() { id }: AccountInput): Promise<AccountSummary> {
-    return this.answers.account(id);
+    return this.answers.ask('account', { id });
   }
 
   @Get('accounts/:id/transactions')

@@ -15,9 +15,7 @@ import { Cluster } from '#local-postgres/cluster';
 export default async function setUp() {
   const directory = mkdtempSync(join(tmpdir(), 'paddle-ledger-test-'));
   const blank = new Cluster(join(directory, 'blank'));
-  // Tests of crashes and outages have servers of their own, which do flush.
-  const settings = { fsync: 'off', full_page_writes: 'off' };
-  const shared = new Cluster(join(directory, 'shared'), { settings });
+  const shared = new Cluster(join(directory, 'shared'));
   globalThis.tearDownPostgres = async () => {
     await shared.stop('immediate');
     rmSync(directory, { recursive: true, force: true });

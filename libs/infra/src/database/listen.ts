@@ -22,7 +22,7 @@ export async function listen(
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
   });
-  client.on('notification', onNotify).on('error', () => undefined);
+  client.on('notification', onNotify);
   try {
     await client.connect();
     if (await isDirect(client)) await client.query(`LISTEN ${pg.escapeIdentifier(channel)}`);

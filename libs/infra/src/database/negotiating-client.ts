@@ -15,6 +15,9 @@ export class NegotiatingClient extends pg.Client {
   constructor(options: ClientOptions = {}) {
     super(options);
     this.#options = options;
+    // The server can end a connection at a moment when the pool is not listening, and an error that
+    // nobody hears ends the process. The running or the next query fails with it all the same.
+    this.on('error', () => undefined);
   }
 
   override connect(): Promise<pg.Client>;
